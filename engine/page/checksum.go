@@ -1,0 +1,71 @@
+package page
+
+import (
+	"encoding/binary"
+	"fmt"
+
+	"walsim/engine/pg"
+)
+
+// checksumSeeds start the 32 interleaved hashes. They are part of the format.
+var checksumSeeds = [32]uint32{
+	0x5B1F36E9, 0xB8525960, 0x02AB50AA, 0x1DE66D2A, 0x79FF467A, 0x9BB9F8A3, 0x217E7CD2, 0x83E13D2C,
+	0xF8D4474F, 0xE39EB970, 0x42C6AE16, 0x993216FA, 0x7B093B5D, 0x98DAFF3C, 0xF718902A, 0x0B1C9CDB,
+	0xE58F764B, 0x187636BC, 0x5D7B3BB1, 0xE73DE7DE, 0x92BEC979, 0xCCA6C0B2, 0x304A0979, 0x85AA43D4,
+	0x783125BB, 0x6CA8EAA2, 0xE407EAC6, 0x4B5CFC3E, 0x9FBF8C76, 0x15CA20BE, 0xF2CA9FD3, 0x959BD756,
+}
+
+func mix(sum, word uint32) uint32 {
+	sum ^= word
+	return sum*16777619 ^ sum>>17
+}
+
+// checksum hashes the page as 64 rows of 32 words, one hash to a column, with
+// the checksum field read as zero.
+func (p *Page) checksum(block pg.BlockNumber) uint16 {
+	const rowBytes, columns = 128, 4 // four hashes at a time stay in registers
+	folded := uint32(block)
+	for column := 0; column < len(checksumSeeds); column += columns {
+		a, b, c, d := checksumSeeds[column], checksumSeeds[column+1], checksumSeeds[column+2], checksumSeeds[column+3]
+		if column == 0 {
+			c ^= uint32(p.Uint16(8)) // cancels the stored checksum, which the first row mixes in
+		}
+		for at := column * 4; at <= pg.BlockSize-columns*4; at += rowBytes {
+			words := p[at : at+columns*4]
+			a = mix(a, binary.LittleEndian.Uint32(words))
+			b = mix(b, binary.LittleEndian.Uint32(words[4:]))
+			c = mix(c, binary.LittleEndian.Uint32(words[8:]))
+			d = mix(d, binary.LittleEndian.Uint32(words[12:]))
+		}
+		folded ^= mix(mix(a, 0), 0) ^ mix(mix(b, 0), 0) ^ mix(mix(c, 0), 0) ^ mix(mix(d, 0), 0)
+	}
+	return uint16(folded%65535 + 1)
+}
+
+// SetChecksum stamps the page for writing as the given block. A new page stays all zeros.
+func (p *Page) SetChecksum(block pg.BlockNumber) {
+	if !p.IsNew() {
+		p.SetUint16(8, p.checksum(block))
+	}
+}
+
+// Verify checks a page that was read as the given block.
+func (p *Page) Verify(block pg.BlockNumber) error {
+	if !p.IsNew() {
+		if stored, computed := p.Uint16(8), p.checksum(block); stored != computed {
+			return fmt.Errorf("its checksum is %d, but its bytes give %d", stored, computed)
+		}
+	}
+	return p.VerifyHeader()
+}
+
+// VerifyHeader is Verify for a cluster without checksums.
+func (p *Page) VerifyHeader() error {
+	if p.IsNew() && *p == (Page{}) {
+		return nil
+	}
+	if p.IsNew() || p.Lower() > p.Upper() || p.Upper() > p.Special() || p.Special() > pg.BlockSize {
+		return fmt.Errorf("its header is impossible: lower %d, upper %d, special %d", p.Lower(), p.Upper(), p.Special())
+	}
+	return nil
+}

@@ -1,0 +1,74 @@
+package wal
+
+import "walsim/engine/pg"
+
+// Rmgr is the resource manager that a record belongs to.
+type Rmgr uint8
+
+// The resource managers that the engine writes or redoes.
+const (
+	RmgrXLOG        Rmgr = 0
+	RmgrTransaction Rmgr = 1
+	RmgrStorage     Rmgr = 2
+	RmgrCLOG        Rmgr = 3
+	RmgrDatabase    Rmgr = 4
+	RmgrStandby     Rmgr = 8
+	RmgrHeap2       Rmgr = 9
+	RmgrHeap        Rmgr = 10
+	RmgrBtree       Rmgr = 11
+)
+
+// Record is a decoded WAL record. Its slices point into memory that it owns and
+// reuses, so they last until the Record is next read into.
+type Record struct {
+	LSN    pg.LSN // where it starts
+	End    pg.LSN // just past it, aligned: the LSN that it stamps on pages
+	Prev   pg.LSN
+	XID    pg.XID
+	Rmgr   Rmgr
+	Info   uint8 // the low four bits belong to the WAL, the high four to Rmgr
+	Blocks []BlockRef
+	Main   []byte
+	Bytes  []byte // the whole record, header first
+}
+
+// Op is the resource manager's half of Info.
+func (r *Record) Op() uint8 { return r.Info & 0xF0 }
+
+// Block returns the reference with the given id, or nil.
+func (r *Record) Block(id uint8) *BlockRef {
+	for i := range r.Blocks {
+		if r.Blocks[i].ID == id {
+			return &r.Blocks[i]
+		}
+	}
+	return nil
+}
+
+// BlockRef is a record's reference to one page.
+type BlockRef struct {
+	ID         uint8
+	Page       pg.PageID
+	WillInit   bool // redo builds the page from nothing
+	ApplyImage bool // redo restores Image, whatever the page holds
+	Data       []byte
+
+	Image      []byte // as stored: without its hole, and perhaps compressed; nil if none
+	HoleOffset uint16
+	HoleLength uint16
+	Method     ImageMethod
+}
+
+// ImageMethod is how a page image is compressed.
+type ImageMethod uint8
+
+// The methods, as their bits in the image header.
+const (
+	Uncompressed ImageMethod = 0
+	PGLZ         ImageMethod = 0x04
+	LZ4          ImageMethod = 0x08
+	Zstd         ImageMethod = 0x10
+)
+
+// Overwrites reports whether redo replaces the page without reading it.
+func (b *BlockRef) Overwrites() bool { return b.ApplyImage || b.WillInit }

@@ -1,0 +1,3 @@
+module walsim
+
+go 1.26

@@ -1,0 +1,214 @@
+// Package result is what a run reports. Every figure is for the full-size
+// system, whatever the miniature's factor.
+package result
+
+// Version is the format of Result.
+const Version = 1
+
+// Result is one crash and its recoveries.
+type Result struct {
+	Version int `json:"version"`
+	Shrink  int `json:"shrink"`
+	// Caveats say where a miniature or a replay is less than faithful.
+	Caveats    []string   `json:"caveats,omitempty"`
+	Workload   Workload   `json:"workload"`
+	Damage     Damage     `json:"damage"`
+	WAL        WAL        `json:"wal"`
+	Recoveries []Recovery `json:"recoveries"`
+	Live       *Live      `json:"live,omitempty"`
+}
+
+// Verified reports whether every lane was.
+func (r *Result) Verified() bool {
+	for _, recovery := range r.Recoveries {
+		if !recovery.Verified {
+			return false
+		}
+	}
+	return true
+}
+
+// Workload is the run up to the crash.
+type Workload struct {
+	DurationS            float64 `json:"duration_s"`
+	Transactions         int64   `json:"transactions"`
+	CommitsPerS          float64 `json:"commits_per_s"`
+	CommitLatencyMs      float64 `json:"commit_latency_ms"`
+	WorstCommitLatencyMs float64 `json:"worst_commit_latency_ms"`
+	WALBytes             int64   `json:"wal_bytes"` // all that it wrote, across checkpoints
+	Checkpoints          int     `json:"checkpoints"`
+	SegmentsCreated      int64   `json:"segments_created"`
+	SegmentsPreallocated int64   `json:"segments_preallocated"`
+	Device               Device  `json:"device"`
+	// Error is why the server stopped before the planned crash, such as a full disk.
+	Error string `json:"error,omitempty"`
+}
+
+// Damage is what the crash cost.
+type Damage struct {
+	Kind             string `json:"kind"`
+	LostBuffers      int64  `json:"lost_buffers"`     // dirty shared buffers
+	LostCachePages   int64  `json:"lost_cache_pages"` // written, but not yet on the disk
+	TornPages        int64  `json:"torn_pages"`
+	LostWALBytes     int64  `json:"lost_wal_bytes"`
+	OpenTransactions int    `json:"open_transactions"`
+	// Torn lists the first torn relation pages.
+	Torn []Page `json:"torn,omitempty"`
+}
+
+// WAL describes the log from the redo point to its end.
+type WAL struct {
+	Bytes          int64 `json:"bytes"`
+	Records        int64 `json:"records"`
+	FullPageImages int64 `json:"full_page_images"`
+	DistinctPages  int64 `json:"distinct_pages"`
+	// RecordTypes counts records under pg_waldump's names, such as "Heap/HOT_UPDATE".
+	RecordTypes map[string]int64 `json:"record_types,omitempty"`
+}
+
+// Device counts requests that reached the disk.
+type Device struct {
+	Reads      int64 `json:"reads"`
+	ReadBytes  int64 `json:"read_bytes"`
+	Writes     int64 `json:"writes"`
+	WriteBytes int64 `json:"write_bytes"`
+}
+
+// Recovery is one lane. Seconds count from the server's first start.
+type Recovery struct {
+	Strategy string `json:"strategy"`
+	Label    string `json:"label"`
+	Disk     string `json:"disk"`
+	Verified bool   `json:"verified"`
+	Digest   string `json:"digest"`
+	// Problems say why it is not verified.
+	Problems []Problem `json:"problems,omitempty"`
+	// Opened is false if the server never accepted connections.
+	Opened bool `json:"opened"`
+
+	TimeToAcceptS   float64 `json:"time_to_accept_s"`
+	BeforeRedoS     float64 `json:"before_redo_s"`
+	RedoS           float64 `json:"redo_s"`
+	CheckpointS     float64 `json:"checkpoint_s"`
+	FullyRecoveredS float64 `json:"fully_recovered_s"`
+	// BackToNormalS is when clients reached 90% of NormalCommitsPerS, or 0 if they did not.
+	BackToNormalS     float64 `json:"back_to_normal_s"`
+	NormalCommitsPerS float64 `json:"normal_commits_per_s"`
+	FirstScanS        float64 `json:"first_scan_s,omitempty"`
+
+	// These stop when the server accepts connections.
+	WALReadCalls      int64    `json:"wal_read_calls"`
+	WALReadBytes      int64    `json:"wal_read_bytes"`
+	Device            Device   `json:"device"`
+	RedoUserS         float64  `json:"redo_cpu_user_s"`
+	RedoSystemS       float64  `json:"redo_cpu_system_s"`
+	PagesRead         int64    `json:"pages_read"`    // into shared buffers, by recovery
+	PagesWritten      int64    `json:"pages_written"` // out of shared buffers, by recovery
+	CheckpointBuffers int64    `json:"checkpoint_buffers"`
+	Prefetch          Prefetch `json:"prefetch"`
+
+	// RecordsReplayed is how many records this run really read, not scaled up.
+	RecordsReplayed int64     `json:"records_replayed"`
+	Deferred        *Deferred `json:"deferred,omitempty"`
+	Phases          []Phase   `json:"phases"`
+	// Profiles give each recovery process's CPU time during redo.
+	Profiles []Profile `json:"profiles,omitempty"`
+	Log      []LogLine `json:"log,omitempty"`
+	Trace    *Trace    `json:"trace,omitempty"`
+}
+
+// Problem is one thing that went wrong.
+type Problem struct {
+	// FoundBy is "engine" if the server itself noticed, and "verifier" if only the ledger could.
+	FoundBy string `json:"found_by"`
+	When    string `json:"when"`
+	What    string `json:"what"`
+}
+
+// Prefetch is pg_stat_recovery_prefetch.
+type Prefetch struct {
+	Prefetch int64 `json:"prefetch"`
+	Hit      int64 `json:"hit"`
+	SkipInit int64 `json:"skip_init"`
+	SkipNew  int64 `json:"skip_new"`
+	SkipFPW  int64 `json:"skip_fpw"`
+	SkipRep  int64 `json:"skip_rep"`
+}
+
+// Deferred is the bill of a strategy that opens before redo is done.
+type Deferred struct {
+	PendingPages    int64   `json:"pending_pages"`
+	IndexBytes      int64   `json:"index_bytes"` // the most held in memory
+	SpilledBytes    int64   `json:"spilled_bytes"`
+	DrainS          float64 `json:"drain_s"`
+	PagesByQueries  int64   `json:"pages_by_queries"`
+	PagesByDrain    int64   `json:"pages_by_drain"`
+	WALRereadBytes  int64   `json:"wal_reread_bytes"`  // to replay pages, until fully recovered
+	WALBeyondWindow int64   `json:"wal_beyond_window"` // of those, read before opening
+}
+
+// PhaseName is a stretch of a recovery.
+type PhaseName string
+
+// The phases. After a further crash they start over.
+const (
+	PhaseSync       PhaseName = "sync" // starting, and syncing the data directory
+	PhaseRedo       PhaseName = "redo"
+	PhaseScan       PhaseName = "scan" // redo, for a strategy that defers it
+	PhaseCheckpoint PhaseName = "checkpoint"
+	PhaseDrain      PhaseName = "drain"
+)
+
+// Limit is what kept a phase from going faster.
+type Limit string
+
+// The limits.
+const (
+	LimitCPU        Limit = "cpu"
+	LimitIOPS       Limit = "iops"
+	LimitThroughput Limit = "throughput"
+	LimitLatency    Limit = "latency"
+)
+
+// Phase accounts for one stretch, as the process that carried it saw it.
+type Phase struct {
+	Name   PhaseName `json:"name"`
+	StartS float64   `json:"start_s"`
+	EndS   float64   `json:"end_s"`
+	Spent  Spent     `json:"spent"` // adds up to EndS - StartS
+	Limit  Limit     `json:"limit"`
+	// Crashed marks a phase that a further crash cut short.
+	Crashed bool `json:"crashed,omitempty"`
+}
+
+// Spent splits seconds by what they went on.
+type Spent struct {
+	CPUS      float64 `json:"cpu_s"` // on a core, or waiting for one
+	WALReadS  float64 `json:"wal_read_s"`
+	PageReadS float64 `json:"page_read_s"`
+	WriteS    float64 `json:"write_s"`
+	SyncS     float64 `json:"sync_s"`
+	BarrierS  float64 `json:"barrier_s,omitempty"`
+	OtherS    float64 `json:"other_s"` // waiting for another process, or idle
+}
+
+// Profile is one process's CPU time.
+type Profile struct {
+	Process string     `json:"process"`
+	Items   []CPUShare `json:"items"`
+}
+
+// CPUShare is the time spent on one item of the cost table.
+type CPUShare struct {
+	Item    string  `json:"item"`
+	Group   string  `json:"group"`
+	Count   int64   `json:"count"`
+	Seconds float64 `json:"seconds"`
+}
+
+// LogLine is a line of the server's log.
+type LogLine struct {
+	AtS     float64 `json:"at_s"`
+	Level   string  `json:"level"`
+	Message string  `json:"message"`
+}

@@ -1,0 +1,68 @@
+package scenario
+
+import (
+	"walsim/engine/config"
+	"walsim/engine/host"
+	"walsim/engine/strategy"
+	"walsim/sim/hardware"
+)
+
+// Plan is a checked Scenario with every default filled in, in the units that a run uses.
+type Plan struct {
+	Seed uint64
+	// Shrink is the factor asked for, where 0 leaves the choice to the run.
+	// In a miniature's plan it is the factor applied.
+	Shrink   int
+	Workload WorkloadPlan
+	Crash    CrashPlan
+	Settings config.Settings
+	Disk     hardware.Disk
+	Host     hardware.Host
+	Resume   ResumePlan
+	Lanes    []LanePlan
+}
+
+// WorkloadPlan is a resolved Workload.
+type WorkloadPlan struct {
+	Kind                        WorkloadKind
+	Accounts, Tellers, Branches int // rows
+	Clients                     int
+	Rate, Skew                  float64
+	Preallocate                 int64 // bytes; 0 is none
+	ForcePreallocate            bool
+}
+
+// CrashPlan is a resolved Crash. At most one After field is set; with none,
+// the crash comes when the workload ends.
+type CrashPlan struct {
+	Kind              CrashKind
+	Cache             CacheState
+	AfterTransactions int64
+	AfterWALBytes     int64
+	After             host.Time
+	HoldCheckpoints   bool
+	Again             []RecrashPlan
+}
+
+// RecrashPlan is a resolved Recrash.
+type RecrashPlan struct {
+	Kind  CrashKind
+	After host.Time
+}
+
+// ResumePlan is a resolved Resume.
+type ResumePlan struct {
+	Clients int
+	// For is how long the clients run once the server opens. With 0 they run
+	// until it is fully recovered and they are back to their normal speed.
+	For  host.Time
+	Scan bool
+}
+
+// LanePlan is a resolved Lane, with the scenario's disk and settings under its own.
+type LanePlan struct {
+	Label    string // the strategy, and whatever else tells the lane from the others
+	Strategy strategy.Set
+	Disk     hardware.Disk
+	Settings config.Settings
+}
