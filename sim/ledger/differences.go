@@ -1,0 +1,80 @@
+package ledger
+
+import (
+	"math/bits"
+	"slices"
+	"sync/atomic"
+)
+
+// difference is what changes added to a row, or to a table: an insert adds one
+// row and its columns, and a delete takes them away. Sums wrap around.
+type difference struct {
+	rows int32
+	sum  Row
+}
+
+func (d *difference) add(other *difference) {
+	d.rows += other.rows
+	for i := range d.sum {
+		d.sum[i] += other.sum[i]
+	}
+}
+
+func removal(row Row) difference {
+	return difference{rows: -1, sum: Row{-row[0], -row[1], -row[2], -row[3]}}
+}
+
+const chunkKeys = 64
+
+// differences maps keys to differences, in chunks that clones share.
+type differences struct {
+	chunks []*chunk
+	maxKey int32
+	// owner marks the chunks that may be changed in place. It is atomic because
+	// cloning replaces it.
+	owner atomic.Pointer[byte]
+}
+
+type chunk struct {
+	owner   *byte
+	present uint64
+	values  []difference // one for each bit of present
+}
+
+func (c *chunk) rank(bit uint64) int { return bits.OnesCount64(c.present & (bit - 1)) }
+
+func (d *differences) disown() { d.owner.Store(new(byte)) }
+
+func (d *differences) shareWith(clone *differences) {
+	clone.chunks, clone.maxKey = slices.Clone(d.chunks), d.maxKey
+	clone.disown()
+	d.disown()
+}
+
+func (d *differences) find(key int32) *difference {
+	at, bit := int(uint32(key)/chunkKeys), uint64(1)<<(uint32(key)%chunkKeys)
+	if at >= len(d.chunks) || d.chunks[at] == nil || d.chunks[at].present&bit == 0 {
+		return nil
+	}
+	return &d.chunks[at].values[d.chunks[at].rank(bit)]
+}
+
+// at returns the key's difference, to be changed.
+func (d *differences) at(key int32) *difference {
+	at, bit := int(key/chunkKeys), uint64(1)<<(key%chunkKeys)
+	if at >= len(d.chunks) {
+		d.chunks = append(d.chunks, make([]*chunk, at+1-len(d.chunks))...)
+	}
+	c, owner := d.chunks[at], d.owner.Load()
+	if c == nil {
+		c = &chunk{owner: owner}
+	} else if c.owner != owner {
+		c = &chunk{owner: owner, present: c.present, values: slices.Clone(c.values)}
+	}
+	d.chunks[at], d.maxKey = c, max(d.maxKey, key)
+	if c.present&bit == 0 {
+		c.present |= bit
+		c.values = slices.Insert(c.values, c.rank(bit), difference{})
+	}
+	return &c.values[c.rank(bit)]
+}
