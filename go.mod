@@ -1,3 +1,5 @@
 module walsim
 
-go 1.26
+go 1.26.0
+
+require golang.org/x/text v0.45.0 // indirect
