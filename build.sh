@@ -1,0 +1,85 @@
+#!/usr/bin/env bash
+set -euo pipefail
+cd "$(dirname "$0")"
+
+usage() {
+	cat <<'END'
+./build.sh            build dist/: the static site, and dist/walsim with the site built in
+./build.sh serve      build, then serve the site on this machine; further arguments go to "walsim serve"
+./build.sh test       run every test; further arguments go to "go test"
+./build.sh command    build only dist/walsim
+./build.sh generate   regenerate the Go code of the .vugu files
+./build.sh lint       check formatting, generated code, go vet and golangci-lint
+./build.sh tools      fetch the tests' Node packages and PostgreSQL 18 into .tools/, where possible
+END
+}
+
+have() { command -v "$1" >/dev/null; }
+
+build_command() {
+	go build -o dist/walsim ./cmd/walsim
+}
+
+fetch_node_packages() {
+	have npm || return 0
+	cmp -s internal/testtool/package.json .tools/package.json && return 0
+	mkdir -p .tools
+	cp internal/testtool/package.json .tools/
+	npm install --prefix .tools --no-package-lock --no-audit --no-fund --loglevel=error || { rm .tools/package.json; return 1; }
+}
+
+fetch_postgresql() {
+	have micromamba && [[ -z ${WALSIM_POSTGRES:-} && ! -d .tools/postgresql ]] || return 0
+	micromamba create --quiet --yes --prefix "$PWD/.tools/postgresql" --channel conda-forge postgresql=18
+}
+
+fetch_tools() {
+	fetch_node_packages || echo "Could not fetch the Node packages." >&2
+	fetch_postgresql || echo "Could not fetch PostgreSQL 18." >&2
+}
+
+run_tests() {
+	fetch_tools
+	WALSIM_SKIP_LIST=$(mktemp)
+	export WALSIM_SKIP_LIST
+	trap 'rm -f "$WALSIM_SKIP_LIST"' EXIT
+	local status=0
+	go test -count=1 "${@:-./...}" || status=$?
+	if [[ -s $WALSIM_SKIP_LIST ]]; then
+		echo "Skipped:"
+		sort -u "$WALSIM_SKIP_LIST" | sed 's/^/  /'
+	fi
+	return "$status"
+}
+
+generate() {
+	go generate ./...
+}
+
+lint() {
+	local before
+	before=$(checksum_sources)
+	generate
+	[[ $before == "$(checksum_sources)" ]] || { echo "Generated code was stale: commit what changed." >&2; return 1; }
+	go mod tidy -diff
+	go vet ./...
+	GOOS=js GOARCH=wasm go vet ./...
+	golangci-lint run
+	GOOS=js GOARCH=wasm golangci-lint run
+}
+
+checksum_sources() {
+	git ls-files -z --cached --others --exclude-standard | xargs -0 cksum
+}
+
+case ${1:-all} in
+all) build_command ;;
+serve) build_command && exec dist/walsim "$@" ;;
+test) shift && run_tests "$@" ;;
+command) build_command ;;
+generate) generate ;;
+lint) lint ;;
+tools) fetch_tools ;;
+help | -h | --help) usage ;;
+*) usage >&2 && exit 2 ;;
+esac
