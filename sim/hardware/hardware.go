@@ -4,16 +4,34 @@ package hardware
 
 import "walsim/engine/host"
 
+// Units of size.
+const (
+	KiB = 1 << 10
+	MiB = 1 << 20
+	GiB = 1 << 30
+)
+
 // Disk is a block device, the limits in front of it, and the file system on it.
 type Disk struct {
 	Profile      string
-	IOPS         int64
-	BytesPerS    int64
+	IOPS         int64     // the most, while any credits last
+	BytesPerS    int64     // likewise
 	ReadLatency  host.Time // of one 8 KiB request on an idle disk
 	WriteLatency host.Time
 	Jitter       float64 // spread of latency, as a share of it
 	Size         int64   // capacity in bytes; 0 is never full
 	CopyOnWrite  bool
+
+	// The lower limits that apply once credits are spent.
+	VolumeIOPS, InstanceIOPS, InstanceBytes Bucket
+}
+
+// Bucket is a rate that may be exceeded for as long as saved credits last.
+// The zero Bucket limits nothing.
+type Bucket struct {
+	PerSecond int64 // requests or bytes earned
+	Capacity  int64 // the most that can be saved
+	Credits   int64 // saved at the start
 }
 
 // Host is a machine and its kernel's settings.
@@ -28,6 +46,20 @@ type Host struct {
 	Files       int // files in the data directory besides the workload's
 }
 
+// DefaultHost is a small server with Linux's default settings, holding as many
+// files as initdb leaves.
+func DefaultHost() Host {
+	return Host{
+		Cores:       4,
+		CPUSpeed:    1,
+		Memory:      16 * GiB,
+		Readahead:   128 * KiB,
+		MaxRequest:  256 * KiB,
+		DirtyExpire: 30 * host.Second,
+		Files:       970,
+	}
+}
+
 // Scale says how much smaller than life a miniature is. All of its virtual time
 // is multiplied by Volume afterwards, so work that does not grow that much is
 // made shorter by the machine: see host.Scope.
@@ -38,3 +70,19 @@ type Scale struct {
 
 // FullSize is the Scale of a run that is no miniature.
 var FullSize = Scale{Volume: 1, Segment: 1}
+
+// Divisor is how many times shorter a miniature makes work in that scope.
+func (s Scale) Divisor(scope host.Scope) int64 {
+	switch scope {
+	case host.Fixed:
+		return int64(s.Volume)
+	case host.PerSegment:
+		return int64(s.Segment)
+	}
+	return 1
+}
+
+// Enlarge turns a miniature's count of things done in that scope into the full-size count.
+func (s Scale) Enlarge(count int64, scope host.Scope) int64 {
+	return count * int64(s.Volume) / s.Divisor(scope)
+}

@@ -1,0 +1,100 @@
+package hardware
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"walsim/engine/host"
+)
+
+// Spec is a profile, and the figures that override it. A zero or nil field takes the profile's.
+type Spec struct {
+	Profile        string
+	IOPS           int
+	MiBPerS        float64
+	ReadLatencyMs  float64
+	WriteLatencyMs float64
+	Jitter         *float64
+	Size           int64    // bytes
+	Instance       string   // one of Instances
+	Credits        *float64 // share of burst credits left at the start; nil is all
+	FileSystem     string   // one of FileSystems
+}
+
+// SpecError says which field of a Spec is wrong, by its name in a scenario, and what is allowed.
+type SpecError struct{ Field, Message string }
+
+func (e *SpecError) Error() string { return e.Field + ": " + e.Message }
+
+// NewDisk builds the disk that spec describes. Its error is a *SpecError.
+func NewDisk(spec Spec) (Disk, error) {
+	name, fileSystem := cmp.Or(spec.Profile, DefaultProfile), cmp.Or(spec.FileSystem, FileSystems[0])
+	at := slices.Index(ProfileNames(), name)
+	if at < 0 {
+		return Disk{}, notAmong("profile", name, ProfileNames())
+	}
+	if !slices.Contains(FileSystems, fileSystem) {
+		return Disk{}, notAmong("file_system", fileSystem, FileSystems)
+	}
+	p := Profiles[at]
+	iops, mibPerS := cmp.Or(float64(spec.IOPS), p.IOPS.Value), cmp.Or(spec.MiBPerS, p.MiBPerS.Value)
+	read, write := cmp.Or(spec.ReadLatencyMs, p.ReadLatencyMs.Value), cmp.Or(spec.WriteLatencyMs, p.WriteLatencyMs.Value)
+	jitter := *cmp.Or(spec.Jitter, &p.Jitter.Value)
+	const anyDisk = "a disk"
+	if err := cmp.Or(
+		within("iops", iops, 10, 10_000_000, anyDisk),
+		within("mib_per_s", mibPerS, 1, 100_000, anyDisk),
+		within("read_latency_ms", read, 0.001, 1000, anyDisk),
+		within("write_latency_ms", write, 0.001, 1000, anyDisk),
+		within("jitter", jitter, 0, 1, anyDisk),
+		within("credits", spec.creditShare(), 0, 1, anyDisk),
+		within("size", float64(spec.Size), 0, 1<<50, anyDisk+", in bytes,"),
+	); err != nil {
+		return Disk{}, err
+	}
+	disk := Disk{
+		Profile:      name,
+		IOPS:         int64(iops),
+		BytesPerS:    int64(mibPerS * MiB),
+		ReadLatency:  host.Time(math.Round(read * float64(host.Millisecond))),
+		WriteLatency: host.Time(math.Round(write * float64(host.Millisecond))),
+		Jitter:       jitter,
+		Size:         spec.Size,
+		CopyOnWrite:  fileSystem == "cow",
+	}
+	if p.provision != nil {
+		if err := p.provision(spec, &disk); err != nil {
+			return Disk{}, err
+		}
+	}
+	if spec.Instance != "" {
+		if err := attach(spec, p, &disk); err != nil {
+			return Disk{}, err
+		}
+	}
+	return disk, nil
+}
+
+func (s Spec) creditShare() float64 { return *cmp.Or(s.Credits, new(1.0)) }
+
+func (s Spec) bucket(perSecond, capacity int64) Bucket {
+	return Bucket{PerSecond: perSecond, Capacity: capacity, Credits: int64(float64(capacity) * s.creditShare())}
+}
+
+func notAmong(field, value string, allowed []string) error {
+	return &SpecError{field, fmt.Sprintf("%q is unknown; use one of %s", value, strings.Join(allowed, ", "))}
+}
+
+// within refuses NaN too.
+func within(field string, value, least, most float64, who string) error {
+	if value >= least && value <= most {
+		return nil
+	}
+	return &SpecError{field, fmt.Sprintf("%s is out of range: %s allows %s to %s", plain(value), who, plain(least), plain(most))}
+}
+
+func plain(value float64) string { return strconv.FormatFloat(value, 'f', -1, 64) }
