@@ -1,0 +1,94 @@
+package report
+
+import (
+	"walsim/engine/strategy"
+	"walsim/sim/result"
+)
+
+// Name is what a lane is called: its label, or the title of a strategy that the label only repeats.
+func Name(label, strategyName string) string {
+	if label != "" && label != strategyName {
+		return label
+	}
+	if set, err := strategy.Parse(strategyName); err == nil {
+		return set.Title()
+	}
+	return strategyName
+}
+
+// LaneName is the Name of a recovery.
+func LaneName(r *result.Recovery) string { return Name(r.Label, r.Strategy) }
+
+// Origin says whether a strategy is in PostgreSQL, proposed, or our own.
+func Origin(strategyName string) strategy.Origin {
+	set, err := strategy.Parse(strategyName)
+	if err != nil {
+		return ""
+	}
+	return set.Origin()
+}
+
+// Verdict is a word or two on whether a lane's data came back right.
+func Verdict(r *result.Recovery) string {
+	switch {
+	case r.Verified:
+		return "verified"
+	case !r.Opened:
+		return "did not start"
+	}
+	for _, problem := range r.Problems {
+		if problem.FoundBy == "engine" {
+			return "failed"
+		}
+	}
+	return "wrong data"
+}
+
+// PhaseTitle names a phase for a reader.
+func PhaseTitle(name result.PhaseName) string {
+	switch name {
+	case result.PhaseSync:
+		return "start and sync"
+	case result.PhaseDrain:
+		return "background drain"
+	}
+	return string(name)
+}
+
+// LimitTitle names what held a phase back, to follow "limited by".
+func LimitTitle(limit result.Limit) string {
+	switch limit {
+	case result.LimitCPU:
+		return "the CPU"
+	case result.LimitIOPS:
+		return "the disk's IOPS"
+	case result.LimitThroughput:
+		return "the disk's throughput"
+	case result.LimitLatency:
+		return "the disk's latency"
+	}
+	return string(limit)
+}
+
+// Activities name the parts of a result.Spent, in the order of Split.
+var Activities = [...]string{"computing", "reading WAL", "reading pages", "writing", "syncing", "waiting at barriers", "waiting for others"}
+
+// Split lists the seconds spent on each of Activities.
+func Split(s result.Spent) [len(Activities)]float64 {
+	return [...]float64{s.CPUS, s.WALReadS, s.PageReadS, s.WriteS, s.SyncS, s.BarrierS, s.OtherS}
+}
+
+// Chief is the activity that took longest, and its share of the whole.
+func Chief(s result.Spent) (activity string, share float64) {
+	parts, most, total := Split(s), 0, 0.0
+	for i, seconds := range parts {
+		total += seconds
+		if seconds > parts[most] {
+			most = i
+		}
+	}
+	if total == 0 {
+		return Activities[most], 0
+	}
+	return Activities[most], parts[most] / total
+}

@@ -1,0 +1,96 @@
+// Package report puts a result into words and tables. The page and the command
+// both use it, so they say the same thing. It computes no result of its own.
+package report
+
+import (
+	"math"
+	"strconv"
+	"strings"
+)
+
+// Seconds writes a duration to about three digits: "42 ms", "0.61 s", "21.0 s", "507 s", "17.5 min".
+func Seconds(s float64) string {
+	switch size := math.Abs(s); {
+	case size == 0:
+		return "0 s"
+	case size < 0.0995:
+		return Number(s*1000) + " ms"
+	case size < 0.995:
+		return fixed(s, 2) + " s"
+	case size < 99.95:
+		return fixed(s, 1) + " s"
+	case size < 999.5:
+		return fixed(s, 0) + " s"
+	case size < 7200:
+		return fixed(s/60, 1) + " min"
+	}
+	return fixed(s/3600, 1) + " h"
+}
+
+// Number writes a measure with no more digits than matter: "0.042", "3.1", "47", "1,240".
+func Number(n float64) string {
+	size := math.Abs(n)
+	if size >= 9.95 || size == 0 {
+		return fixed(n, 0)
+	}
+	decimals := 1
+	for ; size < 0.995 && decimals < 6; size *= 10 {
+		decimals++
+	}
+	return strings.TrimSuffix(strings.TrimRight(fixed(n, decimals), "0"), ".")
+}
+
+// Count writes a whole number with its thousands set apart.
+func Count(n int64) string { return fixed(float64(n), 0) }
+
+// Counted writes a count and its noun, which takes an "s" unless there is one.
+func Counted(n int64, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return Count(n) + " " + noun
+}
+
+// Bytes writes a size in PostgreSQL's units, which are powers of 1,024.
+func Bytes(n int64) string {
+	size, units := float64(n), []string{"bytes", "kB", "MB", "GB", "TB"}
+	for math.Abs(size) >= 1023.5 && len(units) > 1 {
+		size, units = size/1024, units[1:]
+	}
+	return Number(size) + " " + units[0]
+}
+
+// Percent writes a share of 1. It never rounds a part to none or to all.
+func Percent(share float64) string {
+	switch {
+	case share > 0 && share < 0.005:
+		return "<1%"
+	case share >= 0.995 && share < 1:
+		return ">99%"
+	}
+	return fixed(share*100, 0) + "%"
+}
+
+// Times writes a ratio, such as "6.8 times".
+func Times(ratio float64) string { return Number(ratio) + " times" }
+
+func fixed(n float64, decimals int) string {
+	digits := strconv.FormatFloat(math.Abs(n), 'f', decimals, 64)
+	whole, _, _ := strings.Cut(digits, ".")
+	for at := len(whole) - 3; at > 0; at -= 3 {
+		digits = digits[:at] + "," + digits[at:]
+	}
+	if n < 0 && strings.Trim(digits, "0.") != "" {
+		return "-" + digits
+	}
+	return digits
+}
+
+// List joins words as a sentence does: "a, b and c".
+func List(words []string) string {
+	if len(words) < 2 {
+		return strings.Join(words, "")
+	}
+	last := len(words) - 1
+	return strings.Join(words[:last], ", ") + " and " + words[last]
+}

@@ -1,0 +1,32 @@
+package report
+
+import (
+	"fmt"
+
+	"walsim/sim/scenario"
+)
+
+// Provenance is what every export says about where its numbers came from.
+type Provenance struct {
+	Version string // walsim's
+	Machine string // see Machine
+	Shrink  int    // Result.Shrink
+	// Reproduce is a command or a link that gives the same result.
+	Reproduce string
+}
+
+// Machine describes the simulated host and its disk.
+func Machine(plan scenario.Plan) string {
+	return fmt.Sprintf("%s, %s of memory, %s disk (%s IOPS, %s MiB/s)",
+		Counted(int64(plan.Host.Cores), "core"), Bytes(plan.Host.Memory),
+		plan.Disk.Profile, Count(plan.Disk.IOPS), Number(float64(plan.Disk.BytesPerS)/(1<<20)))
+}
+
+// Statement says that the numbers are simulated, by what, on what and at what size.
+func (p Provenance) Statement() string {
+	size := "Run at full size (shrink factor 1)."
+	if p.Shrink > 1 {
+		size = fmt.Sprintf("Run as a miniature (shrink factor %d) and scaled back.", p.Shrink)
+	}
+	return fmt.Sprintf("Simulated by walsim %s, not measured. Machine: %s. %s", p.Version, p.Machine, size)
+}

@@ -1,0 +1,155 @@
+package report
+
+import (
+	"fmt"
+	"strings"
+
+	"walsim/sim/result"
+)
+
+// Story is a result in sentences.
+type Story struct {
+	// Headline says who won.
+	Headline string
+	// Detail says by how much, at what price, and what went wrong.
+	Detail string
+	// Waits has one sentence for each lane, on what held it up.
+	Waits []string
+}
+
+// Lanes this close are called a tie: the model is not finer than that.
+const tie = 1.03
+
+// Tell compares the lanes. Only a verified lane can win, and it is measured
+// against the first verified lane or, if it is that lane, against the slowest.
+func Tell(lanes []result.Recovery) Story {
+	var story Story
+	var sound []*result.Recovery
+	var failures []string
+	for i := range lanes {
+		lane := &lanes[i]
+		if lane.Verified && lane.Opened {
+			sound = append(sound, lane)
+		} else {
+			failures = append(failures, failure(lane))
+		}
+		if wait := Wait(lane); wait != "" {
+			story.Waits = append(story.Waits, wait)
+		}
+	}
+	var detail []string
+	switch {
+	case len(sound) > 0:
+		story.Headline, detail = compare(sound)
+	case len(lanes) == 1:
+		story.Headline = "The database did not come back intact."
+	case len(lanes) > 1:
+		story.Headline = "No lane brought the database back intact."
+	}
+	story.Detail = strings.Join(strings.Fields(strings.Join(append(failures, detail...), " ")), " ")
+	return story
+}
+
+func compare(sound []*result.Recovery) (headline string, detail []string) {
+	winner, slowest := sound[0], sound[0]
+	for _, lane := range sound {
+		if lane.TimeToAcceptS < winner.TimeToAcceptS {
+			winner = lane
+		}
+		if lane.TimeToAcceptS > slowest.TimeToAcceptS {
+			slowest = lane
+		}
+	}
+	rival := sound[0]
+	if rival.TimeToAcceptS <= winner.TimeToAcceptS*tie {
+		winner, rival = rival, slowest
+	}
+	headline = fmt.Sprintf("%s accepts connections after %s.", LaneName(winner), Seconds(winner.TimeToAcceptS))
+	switch {
+	case len(sound) == 1:
+		return headline, []string{Wait(winner), price(winner, nil)}
+	case rival.TimeToAcceptS <= winner.TimeToAcceptS*tie:
+		names := make([]string, len(sound))
+		for i, lane := range sound {
+			names[i] = LaneName(lane)
+		}
+		headline = fmt.Sprintf("A tie: %s accept connections after about %s.", List(names), Seconds(winner.TimeToAcceptS))
+		return headline, []string{Wait(winner), price(winner, nil)}
+	}
+	headline += fmt.Sprintf(" %s needs %s.", LaneName(rival), Seconds(rival.TimeToAcceptS))
+	return headline, []string{margin(winner, rival), Wait(rival), price(winner, rival)}
+}
+
+func margin(winner, rival *result.Recovery) string {
+	if winner.TimeToAcceptS == 0 {
+		return ""
+	}
+	if ratio := rival.TimeToAcceptS / winner.TimeToAcceptS; ratio >= 1.5 {
+		return "That is " + Times(ratio) + " as soon."
+	}
+	return "That is " + Percent(1-winner.TimeToAcceptS/rival.TimeToAcceptS) + " less downtime."
+}
+
+// price is what a lane that opened early still owed. The rival may be nil.
+func price(lane, rival *result.Recovery) string {
+	if lane.Deferred == nil || lane.FullyRecoveredS <= lane.TimeToAcceptS {
+		return ""
+	}
+	text := fmt.Sprintf("%s pays later: it opens with %s still to replay and is fully recovered at %s",
+		LaneName(lane), Counted(lane.Deferred.PendingPages, "page"), Seconds(lane.FullyRecoveredS))
+	if lane.BackToNormalS > 0 {
+		text += ". Its clients are back to 90% of normal speed at " + Seconds(lane.BackToNormalS)
+		if rival != nil && rival.BackToNormalS > 0 {
+			text += fmt.Sprintf(", against %s for %s", Seconds(rival.BackToNormalS), LaneName(rival))
+		}
+	}
+	return text + "."
+}
+
+func failure(lane *result.Recovery) string {
+	text := LaneName(lane) + " never accepts connections"
+	if lane.Opened {
+		text = fmt.Sprintf("%s opens after %s, but fails verification", LaneName(lane), Seconds(lane.TimeToAcceptS))
+	}
+	if len(lane.Problems) > 0 {
+		text += ": " + strings.TrimSuffix(lane.Problems[0].What, ".")
+	}
+	return text + "."
+}
+
+// Bottleneck is the longest phase before a lane accepts connections, or nil if it has none.
+func Bottleneck(lane *result.Recovery) *result.Phase {
+	var longest *result.Phase
+	for i := range lane.Phases {
+		phase := &lane.Phases[i]
+		if phase.Name == result.PhaseDrain || lane.Opened && phase.StartS >= lane.TimeToAcceptS {
+			continue
+		}
+		if longest == nil || phase.EndS-phase.StartS > longest.EndS-longest.StartS {
+			longest = phase
+		}
+	}
+	return longest
+}
+
+// Wait says what a lane spent its downtime on, or nothing if it never opened.
+func Wait(lane *result.Recovery) string {
+	phase := Bottleneck(lane)
+	if phase == nil || !lane.Opened || lane.TimeToAcceptS == 0 {
+		return ""
+	}
+	where := map[result.PhaseName]string{
+		result.PhaseSync:       "starting and syncing its files",
+		result.PhaseRedo:       "in redo",
+		result.PhaseScan:       "scanning the WAL",
+		result.PhaseCheckpoint: "on the closing checkpoint",
+	}[phase.Name]
+	text := fmt.Sprintf("%s spends %s of its downtime %s", LaneName(lane), Percent(min(1, (phase.EndS-phase.StartS)/lane.TimeToAcceptS)), where)
+	if activity, share := Chief(phase.Spent); share > 0.5 && phase.Name == result.PhaseRedo && phase.Limit != result.LimitCPU {
+		text += ", mostly " + activity
+	}
+	if phase.Limit != "" {
+		text += ", limited by " + LimitTitle(phase.Limit)
+	}
+	return text + "."
+}
