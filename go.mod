@@ -2,4 +2,7 @@ module walsim
 
 go 1.26.0
 
-require golang.org/x/text v0.45.0 // indirect
+require (
+	github.com/pierrec/lz4/v4 v4.2.0
+	golang.org/x/text v0.45.0 // indirect
+)

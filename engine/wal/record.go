@@ -18,6 +18,18 @@ const (
 	RmgrBtree       Rmgr = 11
 )
 
+// The operations of RmgrXLOG.
+const (
+	OpCheckpointShutdown  uint8 = 0x00
+	OpCheckpointOnline    uint8 = 0x10
+	OpNextOID             uint8 = 0x30
+	OpSwitch              uint8 = 0x40 // the rest of the segment is unused
+	OpImageForHint        uint8 = 0xA0
+	OpImage               uint8 = 0xB0
+	OpOverwriteContrecord uint8 = 0xD0 // stands where a crash lost the rest of a record
+	OpCheckpointRedo      uint8 = 0xE0 // stands at an online checkpoint's redo point
+)
+
 // Record is a decoded WAL record. Its slices point into memory that it owns and
 // reuses, so they last until the Record is next read into.
 type Record struct {
@@ -57,6 +69,8 @@ type BlockRef struct {
 	HoleOffset uint16
 	HoleLength uint16
 	Method     ImageMethod
+
+	imageLength, dataLength uint16 // as the header announces them
 }
 
 // ImageMethod is how a page image is compressed.

@@ -1,0 +1,128 @@
+package wal
+
+import (
+	"cmp"
+	"math"
+	"math/bits"
+	"slices"
+
+	"walsim/engine/pg"
+)
+
+// ForkStats is what the records say about one fork of one relation.
+type ForkStats struct {
+	Fork       pg.RelFork
+	References int64
+	Pages      int64 // distinct ones
+	Images     int64
+	Bytes      int64 // of images and block data
+	LastBlock  pg.BlockNumber
+}
+
+// PageStats is how often records refer to one page.
+type PageStats struct {
+	Page       pg.PageID
+	References int64
+}
+
+// pageCounter counts references to pages in an open-addressed table. Real WAL
+// touches a thin scatter of a big database, where pg.PageMap's arrays would be
+// mostly air; here memory follows the number of pages touched.
+type pageCounter struct {
+	forks     []ForkStats
+	forkIndex map[pg.RelFork]uint32
+	recent    [64]uint32 // guesses at forkIndex
+	slots     []pageSlot // a power of two, at most three quarters used
+	used      int
+}
+
+type pageSlot struct {
+	fork       uint32
+	block      pg.BlockNumber
+	references uint32 // 0 in a free slot
+}
+
+func (c *pageCounter) add(id *pg.PageID) *ForkStats {
+	guess := &c.recent[(uint32(id.Rel.Number)*3+uint32(id.Fork))%uint32(len(c.recent))]
+	if int(*guess) >= len(c.forks) || c.forks[*guess].Fork != id.RelFork {
+		*guess = c.indexOf(id.RelFork)
+	}
+	if c.used*4 >= len(c.slots)*3 {
+		c.grow()
+	}
+	fork, slot := &c.forks[*guess], c.slot(*guess, id.Block)
+	if slot.references == 0 {
+		slot.fork, slot.block = *guess, id.Block
+		c.used++
+		fork.Pages++
+		fork.LastBlock = max(fork.LastBlock, id.Block)
+	}
+	if slot.references < math.MaxUint32 {
+		slot.references++
+	}
+	fork.References++
+	return fork
+}
+
+func (c *pageCounter) indexOf(fork pg.RelFork) uint32 {
+	index, seen := c.forkIndex[fork]
+	if !seen {
+		if c.forkIndex == nil {
+			c.forkIndex = map[pg.RelFork]uint32{}
+		}
+		index = uint32(len(c.forks))
+		c.forkIndex[fork], c.forks = index, append(c.forks, ForkStats{Fork: fork})
+	}
+	return index
+}
+
+// slot finds a page's slot, or the free one that it would take.
+func (c *pageCounter) slot(fork uint32, block pg.BlockNumber) *pageSlot {
+	mask := uint64(len(c.slots) - 1)
+	at := (uint64(fork)<<32 | uint64(block)) * 0x9E3779B97F4A7C15 >> bits.LeadingZeros64(mask)
+	for ; ; at = (at + 1) & mask {
+		if s := &c.slots[at]; s.references == 0 || s.block == block && s.fork == fork {
+			return s
+		}
+	}
+}
+
+func (c *pageCounter) grow() {
+	old := c.slots
+	c.slots = make([]pageSlot, max(256, 2*len(old)))
+	for _, s := range old {
+		if s.references != 0 {
+			*c.slot(s.fork, s.block) = s
+		}
+	}
+}
+
+// DistinctPages is how many pages the records refer to.
+func (s *Stats) DistinctPages() int64 { return int64(s.pages.used) }
+
+// ByFork lists the forks that the records refer to, in the order of RelFork.Compare.
+func (s *Stats) ByFork() []ForkStats {
+	return slices.SortedFunc(slices.Values(s.pages.forks), func(a, b ForkStats) int { return a.Fork.Compare(b.Fork) })
+}
+
+// Hottest lists the n pages with the most references, most first.
+func (s *Stats) Hottest(n int) []PageStats {
+	var top []PageStats
+	for _, slot := range s.pages.slots {
+		if slot.references == 0 {
+			continue
+		}
+		page := PageStats{s.pages.forks[slot.fork].Fork.Page(slot.block), int64(slot.references)}
+		if at, _ := slices.BinarySearchFunc(top, page, hotterFirst); at < n {
+			top = slices.Insert(top[:min(len(top), n-1)], at, page)
+		}
+	}
+	return top
+}
+
+func hotterFirst(a, b PageStats) int {
+	if a.References != b.References {
+		return cmp.Compare(b.References, a.References)
+	}
+	return cmp.Or(a.Page.Compare(b.Page.RelFork), cmp.Compare(a.Page.Block, b.Page.Block))
+}

@@ -1,0 +1,66 @@
+package wal
+
+import "walsim/engine/pg"
+
+// Stats sums up a run of records. The zero Stats is empty and ready.
+type Stats struct {
+	Version Version // whose names ByType uses
+
+	Start, End pg.LSN // of the first record and the last
+	Bytes      int64  // from Start to End, page headers and padding included
+	Records    int64
+	Images     int64
+	ImageBytes int64
+
+	types [256]*[16]TypeStats
+	pages pageCounter
+}
+
+// TypeStats is one row of pg_waldump --stats=record.
+type TypeStats struct {
+	Name       string
+	Rmgr       Rmgr
+	Records    int64
+	Bytes      int64 // whole records, images included
+	Images     int64
+	ImageBytes int64
+}
+
+// Add counts the next record.
+func (s *Stats) Add(rec *Record) {
+	if s.Records == 0 {
+		s.Start = rec.LSN
+	}
+	s.End, s.Bytes = rec.End, int64(rec.End-s.Start)
+	s.Records++
+	if s.types[rec.Rmgr] == nil {
+		s.types[rec.Rmgr] = new([16]TypeStats)
+	}
+	t := &s.types[rec.Rmgr][opIndex(rec.Rmgr, rec.Info)]
+	t.Records++
+	t.Bytes += int64(len(rec.Bytes))
+	for i := range rec.Blocks {
+		ref := &rec.Blocks[i]
+		fork := s.pages.add(&ref.Page)
+		fork.Bytes += int64(len(ref.Image) + len(ref.Data))
+		if ref.Image != nil {
+			s.Images, s.ImageBytes = s.Images+1, s.ImageBytes+int64(len(ref.Image))
+			t.Images, t.ImageBytes = t.Images+1, t.ImageBytes+int64(len(ref.Image))
+			fork.Images++
+		}
+	}
+}
+
+// ByType lists the record types that were seen, in pg_waldump's order.
+func (s *Stats) ByType() []TypeStats {
+	var seen []TypeStats
+	for rmgr, ops := range s.types {
+		for op := 0; ops != nil && op < len(ops); op++ {
+			if t := ops[op]; t.Records > 0 {
+				t.Rmgr, t.Name = Rmgr(rmgr), s.Version.TypeName(Rmgr(rmgr), uint8(op<<4))
+				seen = append(seen, t)
+			}
+		}
+	}
+	return seen
+}
