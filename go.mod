@@ -3,6 +3,8 @@ module walsim
 go 1.26.0
 
 require (
+	github.com/agnivade/levenshtein v1.2.2
+	github.com/alecthomas/kong v1.17.0
 	github.com/pierrec/lz4/v4 v4.2.0
-	golang.org/x/text v0.45.0 // indirect
+	golang.org/x/text v0.45.0
 )

@@ -1,0 +1,91 @@
+// Command walsim runs the simulator from a terminal, and serves its page.
+//
+// Each subcommand is one file that calls register. Results go to standard
+// output, and progress and messages to standard error.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/alecthomas/kong"
+)
+
+// Exit statuses.
+const (
+	exitDone        = 0
+	exitUnverified  = 1
+	exitBadInput    = 2
+	exitInterrupted = 130
+)
+
+// errUnverified makes the exit status 1. Any other error makes it 2.
+var errUnverified = errors.New("verification failed")
+
+// environment is all that a command knows of its process. Its Run method takes one.
+type environment struct {
+	ctx            context.Context // ends on an interrupt
+	stdin          io.Reader
+	stdout, stderr io.Writer
+}
+
+var commands []func() kong.Option
+
+// register adds a subcommand whose flags and arguments are the fields of T.
+func register[T any](name, help string) {
+	commands = append(commands, func() kong.Option { return kong.DynamicCommand(name, help, "", new(T)) })
+}
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop) // a second interrupt ends the process at once
+	os.Exit(execute(&environment{ctx, os.Stdin, os.Stdout, os.Stderr}, os.Args[1:]))
+}
+
+func execute(env *environment, args []string) int {
+	helped := false
+	options := []kong.Option{
+		kong.Name("walsim"),
+		kong.Description("Simulate PostgreSQL crash recovery."),
+		kong.Writers(env.stdout, env.stderr),
+		kong.Exit(func(int) { helped = true }),
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
+	}
+	for _, command := range commands {
+		options = append(options, command())
+	}
+	if len(args) == 0 {
+		args = []string{"--help"}
+	}
+	parsed, err := kong.Must(&struct{}{}, options...).Parse(args)
+	switch {
+	case helped:
+		return exitDone
+	case err != nil:
+		err = fmt.Errorf("%w (see walsim --help)", err)
+	default:
+		err = parsed.Run(env)
+	}
+	if err == nil {
+		return exitDone
+	}
+	if errors.Is(err, context.Canceled) {
+		env.note("interrupted")
+		return exitInterrupted
+	}
+	env.note("%v", err)
+	if errors.Is(err, errUnverified) {
+		return exitUnverified
+	}
+	return exitBadInput
+}
+
+// note writes a message to standard error.
+func (env *environment) note(format string, args ...any) {
+	_, _ = fmt.Fprintf(env.stderr, "walsim: "+format+"\n", args...)
+}

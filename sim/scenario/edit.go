@@ -1,0 +1,168 @@
+package scenario
+
+import (
+	"cmp"
+	"encoding/json"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"walsim/engine/config"
+	"walsim/internal/usertext"
+)
+
+// Set returns a copy with one field changed; an empty value restores its
+// default. A lane's fields are named as "lanes[1].disk.iops". Set also drops
+// what the new value replaces, such as an earlier moment to crash.
+func (s Scenario) Set(name, value string) (Scenario, error) {
+	name, value = strings.TrimSpace(name), strings.TrimSpace(value)
+	if strings.HasPrefix(name, "lanes") {
+		return s.setInLane(name, value)
+	}
+	field, ok := FindField(name)
+	if !ok {
+		return s, unknownName(name)
+	}
+	changed := s
+	if value == "" {
+		field.put(&changed, config.Value{})
+		return changed, nil
+	}
+	if slices.Contains(moments, field.Name) {
+		changed.Crash.AfterTransactions, changed.Crash.AfterWALBytes, changed.Crash.AfterS = 0, 0, 0
+	}
+	if err := field.set(&changed, "", value); err != nil {
+		return s, err
+	}
+	switch {
+	case field.Name == "crash.kind" && changed.Crash.Kind == PowerLoss:
+		changed.Crash.Cache = ""
+	case field.Name == "workload.kind" && changed.Workload.Kind == Load:
+		changed.Crash.AfterTransactions = 0
+	}
+	return changed, nil
+}
+
+func unknownName(name string) error {
+	group, key, _ := strings.Cut(name, ".")
+	if slices.Contains(Groups, Group(group)) {
+		return unknown(group+".", key, Group(group).keys())
+	}
+	var names []string
+	for _, field := range Fields {
+		names = append(names, field.Name)
+	}
+	return unknown("", name, names)
+}
+
+// splitLane cuts "lanes[1].disk.iops" into 1 and "disk.iops".
+func (s Scenario) splitLane(name string) (at int, rest string, ok bool) {
+	digits, rest, found := strings.Cut(strings.TrimPrefix(name, "lanes["), "].")
+	at, err := strconv.Atoi(digits)
+	return at, rest, found && err == nil && at >= 0 && at < len(s.LanesOrDefault())
+}
+
+func (s Scenario) setInLane(name, value string) (Scenario, error) {
+	lanes := s.LanesOrDefault()
+	at, rest, ok := s.splitLane(name)
+	if !ok {
+		return s, faultf(usertext.Clip(name), "names no lane's field: write lanes[N].FIELD, with N from 0 to %d", len(lanes)-1)
+	}
+	lane := &lanes[at]
+	if text := lane.text(rest); text != nil {
+		*text = value
+	} else {
+		if field, ok := FindField(rest); ok && field.Group != DiskGroup && field.Group != SettingsGroup {
+			return s, faultf(name, "all lanes share %s: a lane has its own strategy, label, disk and settings", field.Name)
+		}
+		own, err := lane.own().Set(rest, value)
+		if err != nil {
+			return s, renamed(err, usertext.Clip(name))
+		}
+		lane.Disk, lane.Settings = own.Disk, own.Settings
+	}
+	s.Lanes = lanes
+	return s, nil
+}
+
+// own holds the lane's disk and settings where Fields can reach them.
+func (l Lane) own() Scenario { return Scenario{Disk: l.Disk, Settings: l.Settings} }
+
+func (l *Lane) text(key string) *string {
+	switch key {
+	case "strategy":
+		return &l.Strategy
+	case "label":
+		return &l.Label
+	}
+	return nil
+}
+
+// Get gives the value in force, written or default, as Set takes it. It is
+// empty for a field that does not apply.
+func (s Scenario) Get(name string) string {
+	if at, rest, ok := s.splitLane(name); ok {
+		lane := s.LanesOrDefault()[at]
+		if text := lane.text(rest); text != nil {
+			return *text
+		}
+		return s.asSeenBy(lane).Get(rest)
+	}
+	field, ok := FindField(name)
+	if !ok {
+		return ""
+	}
+	full := s.withDefaults()
+	if field.Group == DiskGroup {
+		full.Disk = full.Disk.withFigures()
+	}
+	return cmp.Or(field.get(&full), field.Default)
+}
+
+// IsSet reports whether the scenario itself gives the field a value.
+func (s Scenario) IsSet(name string) bool {
+	field, ok := FindField(name)
+	return ok && field.get(&s) != ""
+}
+
+// LanesOrDefault gives a copy of the lanes that will run.
+func (s Scenario) LanesOrDefault() []Lane {
+	if len(s.Lanes) == 0 {
+		return []Lane{{Strategy: "stock"}, {Strategy: "on-demand"}}
+	}
+	return slices.Clone(s.Lanes)
+}
+
+// WithStrategies returns a copy whose lanes are these strategies, on the scenario's disk.
+func (s Scenario) WithStrategies(names ...string) Scenario {
+	s.Lanes = nil
+	for _, name := range names {
+		s.Lanes = append(s.Lanes, Lane{Strategy: name})
+	}
+	return s
+}
+
+// with returns a copy, so that scenarios can share a map. An empty value removes the name.
+func (s Settings) with(name, value string) Settings {
+	changed := Settings{}
+	maps.Copy(changed, s)
+	changed[name] = value
+	if value == "" {
+		delete(changed, name)
+	}
+	if len(changed) == 0 {
+		return nil
+	}
+	return changed
+}
+
+// JSON is the scenario as a file, with only the fields that were written.
+func (s Scenario) JSON() []byte {
+	s.Version = cmp.Or(s.Version, Version)
+	text, err := json.MarshalIndent(s, "", "  ")
+	if err != nil {
+		panic(err) // only a NaN or an infinity, which no field accepts
+	}
+	return append(text, '\n')
+}

@@ -1,0 +1,111 @@
+package scenario
+
+import (
+	"fmt"
+	"slices"
+
+	"walsim/sim/hardware"
+)
+
+// Limits that no field's range states.
+const (
+	MaxFileBytes = 1 << 20
+	MaxLanes     = 32
+	MaxRecrashes = 8
+	MaxLabel     = 80 // characters
+
+	maxClients = 1000
+	maxBytes   = 1 << 50
+)
+
+var (
+	seconds   = between(0.001, 7*86400)
+	latencies = between(0.001, 1000)
+	usual     = hardware.DefaultHost()
+)
+
+// moments are the fields that say when to crash. They exclude each other.
+var moments = []string{"crash.after_transactions", "crash.after_wal_bytes", "crash.after_s"}
+
+// Fields lists every name that Set takes: the dotted fields, then the settings.
+var Fields = slices.Concat(dottedFields, settingFields())
+
+var dottedFields = []Field{
+	describe("seed", "1", optional(whole(0, 1<<53-1), func(s *Scenario) **uint64 { return &s.Seed }),
+		"Chooses keys, latencies and what a power loss keeps. One seed always gives one result."),
+	describe("shrink", "0", number(whole(0, 1e6), func(s *Scenario) *int { return &s.Shrink }),
+		"Run a miniature this many times smaller. 0 chooses the factor, and 1 is full size."),
+
+	describe("workload.kind", "tpcb-like", choice(func(s *Scenario) *WorkloadKind { return &s.Workload.Kind }, TPCBLike, SimpleUpdate, Load, InsertOnly, HOTUpdate, IndexedUpdate, Truncating, Churn),
+		"What the clients do. tpcb-like, simple-update and load are pgbench's."),
+	describe("workload.scale", "20", number(between(0.001, 20000), func(s *Scenario) *float64 { return &s.Workload.Scale }),
+		"Size of the database, as pgbench's scale: 1 is 100,000 accounts, about 15 MB."),
+	describe("workload.clients", "", number(whole(1, maxClients), func(s *Scenario) *int { return &s.Workload.Clients }),
+		"Concurrent clients: 4 by default, and 1 for load."),
+	describe("workload.rate", "0", number(between(0, 1e7), func(s *Scenario) *float64 { return &s.Workload.Rate }),
+		"Transactions a second, over all clients. 0 is as fast as they can."),
+	describe("workload.skew", "0", number(between(0, 4), func(s *Scenario) *float64 { return &s.Workload.Skew }),
+		"Zipf exponent of the choice of keys. 0 is uniform."),
+	describe("workload.preallocate", "", optional(anySize, func(s *Scenario) **Size { return &s.Workload.Preallocate }),
+		"WAL to preallocate before the workload, up to max_wal_size. 0 means min_wal_size; left out, nothing is preallocated."),
+	describe("workload.force_preallocate", "off", flag(func(s *Scenario) *bool { return &s.Workload.ForcePreallocate }),
+		"Let workload.preallocate go past max_wal_size."),
+
+	describe("crash.kind", "process", choice(func(s *Scenario) *CrashKind { return &s.Crash.Kind }, ProcessCrash, PowerLoss),
+		"A process crash keeps the page cache. A power loss drops or tears unsynced writes."),
+	describe("crash.cache", "", choice(func(s *Scenario) *CacheState { return &s.Crash.Cache }, CacheKept, CacheWarm, CacheCold),
+		"The page cache after a process crash: kept as it was (the default), flushed with all files cached, or flushed and empty. A power loss leaves it cold."),
+	describe("crash.after_transactions", "", number(whole(1, 1e9), func(s *Scenario) *int64 { return &s.Crash.AfterTransactions }),
+		"Crash after this many transactions. With no moment given it is 100,000, and load crashes when it ends."),
+	describe("crash.after_wal_bytes", "", number(size(1, 16<<40), func(s *Scenario) *Size { return &s.Crash.AfterWALBytes }),
+		"Crash once the workload has written this much WAL."),
+	describe("crash.after_s", "", number(seconds, func(s *Scenario) *float64 { return &s.Crash.AfterS }),
+		"Crash after this many seconds."),
+	describe("crash.hold_checkpoints", "off", flag(func(s *Scenario) *bool { return &s.Crash.HoldCheckpoints }),
+		"Run no checkpoint during the workload, so that all of its WAL is replayed."),
+
+	describe("disk.profile", hardware.DefaultProfile, choice(func(s *Scenario) *string { return &s.Disk.Profile }, hardware.ProfileNames()...),
+		"The kind of disk. The other disk fields override its figures."),
+	describe("disk.iops", "", number(whole(10, 1e7), func(s *Scenario) *int { return &s.Disk.IOPS }),
+		"Most requests a second."),
+	describe("disk.mib_per_s", "", number(between(1, 1e5), func(s *Scenario) *float64 { return &s.Disk.MiBPerS }),
+		"Most MiB a second."),
+	describe("disk.read_latency_ms", "", number(latencies, func(s *Scenario) *float64 { return &s.Disk.ReadLatencyMs }),
+		"Milliseconds for one 8 KiB read on an idle disk."),
+	describe("disk.write_latency_ms", "", number(latencies, func(s *Scenario) *float64 { return &s.Disk.WriteLatencyMs }),
+		"Milliseconds for one 8 KiB write on an idle disk."),
+	describe("disk.jitter", "", optional(between(0, 1), func(s *Scenario) **float64 { return &s.Disk.Jitter }),
+		"Spread of latency, as a share of it."),
+	describe("disk.size", "", number(size(1<<20, maxBytes), func(s *Scenario) *Size { return &s.Disk.Size }),
+		"The volume's capacity. Left out, it never fills."),
+	describe("disk.instance", "", choice(func(s *Scenario) *string { return &s.Disk.Instance }, hardware.InstanceNames()...),
+		"The EC2 instance type whose EBS limits also apply."),
+	describe("disk.credits", "1", optional(between(0, 1), func(s *Scenario) **float64 { return &s.Disk.Credits }),
+		"Share of burst credits left at the start."),
+	describe("disk.file_system", hardware.FileSystems[0], choice(func(s *Scenario) *string { return &s.Disk.FileSystem }, hardware.FileSystems...),
+		"ext4 overwrites in place; cow is a copy-on-write file system, such as ZFS or Btrfs."),
+
+	describe("host.cores", fmt.Sprint(usual.Cores), number(whole(1, 1024), func(s *Scenario) *int { return &s.Host.Cores }),
+		"Cores that the server's processes share."),
+	describe("host.cpu_speed", fmt.Sprint(usual.CPUSpeed), number(between(0.01, 100), func(s *Scenario) *float64 { return &s.Host.CPUSpeed }),
+		"Speed of a core, where 1 is the machine that the cost table describes."),
+	describe("host.cpu_quota", "0", number(between(0, 1024), func(s *Scenario) *float64 { return &s.Host.CPUQuota }),
+		"A container's CPU limit, in cores. 0 is none."),
+	describe("host.memory", Size(usual.Memory).String(), number(size(1<<20, 64<<40), func(s *Scenario) *Size { return &s.Host.Memory }),
+		"Memory that the page cache may use, apart from shared_buffers."),
+	describe("host.readahead_kb", fmt.Sprint(usual.Readahead>>10), optional(whole(0, 1<<16), func(s *Scenario) **int { return &s.Host.ReadaheadKB }),
+		"The kernel's read_ahead_kb. 0 turns readahead off."),
+	describe("host.max_request_kb", fmt.Sprint(usual.MaxRequest>>10), number(whole(4, 1<<16), func(s *Scenario) *int { return &s.Host.MaxRequestKB }),
+		"The kernel's max_sectors_kb: the largest request that it sends to the disk."),
+	describe("host.dirty_expire_s", fmt.Sprint(usual.DirtyExpire.Seconds()), number(seconds, func(s *Scenario) *float64 { return &s.Host.DirtyExpireS }),
+		"Seconds that a written page may stay in the page cache before write-back."),
+	describe("host.files", fmt.Sprint(usual.Files), optional(whole(0, 1e7), func(s *Scenario) **int { return &s.Host.Files }),
+		"Files in the data directory besides the workload's. The default is a new cluster's."),
+
+	describe("resume.clients", "", optional(whole(0, maxClients), func(s *Scenario) **int { return &s.Resume.Clients }),
+		"Clients that return once a server opens: by default as many as the workload's. 0 leaves it idle."),
+	describe("resume.for_s", "", number(seconds, func(s *Scenario) *float64 { return &s.Resume.ForS }),
+		"Seconds that they run for. Left out, they run until the server is fully recovered and back to its normal speed."),
+	describe("resume.scan", "off", flag(func(s *Scenario) *bool { return &s.Resume.Scan }),
+		"Time a sequential scan of the main table as the server opens."),
+}

@@ -1,0 +1,115 @@
+package scenario
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"walsim/engine/config"
+	"walsim/engine/strategy"
+)
+
+// asSeenBy lays a lane's disk and settings over the scenario's. A lane that
+// names a profile starts from that profile, not from the scenario's disk.
+func (s Scenario) asSeenBy(lane Lane) Scenario {
+	if lane.Disk.Profile != "" {
+		s.Disk = Disk{}
+	}
+	own := lane.own()
+	for _, field := range Fields {
+		if text := field.get(&own); text != "" {
+			value, _ := field.Parse(text) // Resolve reports a bad value before it gets here
+			field.put(&s, value)
+		}
+	}
+	if set, err := strategy.Parse(lane.Strategy); err == nil {
+		for name, value := range config.StrategyDefaults(set) {
+			s.Settings = s.Settings.with(name, cmp.Or(s.Settings[name], value))
+		}
+	}
+	return s
+}
+
+func (s Scenario) lanePlans() ([]LanePlan, error) {
+	lanes := s.LanesOrDefault()
+	if err := checkLength("lanes", len(lanes), MaxLanes); err != nil {
+		return nil, err
+	}
+	plans := make([]LanePlan, len(lanes))
+	for at := range lanes {
+		var err error
+		if plans[at], err = s.lanePlan(index("lanes", at)+".", &lanes[at]); err != nil {
+			return nil, err
+		}
+	}
+	s.label(lanes, plans)
+	return plans, nil
+}
+
+// lanePlan also leaves the lane's values in their usual spelling.
+func (s Scenario) lanePlan(prefix string, lane *Lane) (plan LanePlan, err error) {
+	if plan.Strategy, err = strategy.Parse(cmp.Or(lane.Strategy, "stock")); err != nil {
+		return plan, faultf(prefix+"strategy", "%v", err)
+	}
+	if utf8.RuneCountInString(lane.Label) > MaxLabel || strings.ContainsFunc(lane.Label, unicode.IsControl) {
+		return plan, faultf(prefix+"label", "use one line of at most %d characters", MaxLabel)
+	}
+	own, err := lane.own().checked(prefix)
+	if err != nil {
+		return plan, err
+	}
+	lane.Disk, lane.Settings = own.Disk, own.Settings
+	for _, field := range Fields {
+		if value := field.get(&own); value != "" && !field.PerLane && value != s.Get(field.Name) {
+			return plan, faultf(prefix+field.Name, "shapes the WAL written before the crash, which all lanes share: move it to the scenario's settings, and compare two runs")
+		}
+	}
+	seen := s.asSeenBy(*lane)
+	if plan.Settings, err = seen.Settings.resolve(prefix); err != nil {
+		return plan, err
+	}
+	plan.Disk, err = seen.Disk.resolve(prefix)
+	return plan, err
+}
+
+// label names each lane by what it chooses for itself. The figures of a named
+// profile, and then a number, are added only where two lanes would share a name.
+func (s Scenario) label(lanes []Lane, plans []LanePlan) {
+	brief := map[string]int{}
+	for at, lane := range lanes {
+		plans[at].Label = s.describeLane(lane, plans[at].Strategy, lane.Disk.Profile == "")
+		brief[plans[at].Label]++
+	}
+	taken := map[string]bool{}
+	for at, lane := range lanes {
+		name := plans[at].Label
+		if brief[name] > 1 {
+			name = s.describeLane(lane, plans[at].Strategy, true)
+		}
+		plans[at].Label = name
+		for copies := 2; taken[plans[at].Label]; copies++ {
+			plans[at].Label = fmt.Sprintf("%s (%d)", name, copies)
+		}
+		taken[plans[at].Label] = true
+	}
+}
+
+func (s Scenario) describeLane(lane Lane, set strategy.Set, withFigures bool) string {
+	if label := strings.TrimSpace(lane.Label); label != "" {
+		return label
+	}
+	label := set.String()
+	if lane.Disk.Profile != "" {
+		label += " on " + lane.Disk.Profile
+	}
+	own, plain := lane.own(), s.asSeenBy(Lane{Strategy: lane.Strategy, Disk: Disk{Profile: lane.Disk.Profile}})
+	for _, field := range Fields {
+		value := field.get(&own)
+		if value != "" && value != plain.Get(field.Name) && (withFigures || field.Group != DiskGroup) {
+			label += ", " + field.Key() + "=" + value
+		}
+	}
+	return label
+}

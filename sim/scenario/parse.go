@@ -1,0 +1,259 @@
+package scenario
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"walsim/engine/config"
+	"walsim/internal/usertext"
+)
+
+// Parse reads a scenario file. It checks each field alone, and leaves how they
+// fit together to Resolve, so that a caller can still change some.
+func Parse(data []byte) (Scenario, error) {
+	if len(data) > MaxFileBytes {
+		return Scenario{}, fmt.Errorf("a scenario is at most %s of JSON", Size(MaxFileBytes))
+	}
+	text, err := usertext.Decode(data)
+	if err != nil {
+		return Scenario{}, err
+	}
+	var document node
+	if err := json.Unmarshal(text, (*json.RawMessage)(&document)); err != nil {
+		return Scenario{}, locate(text, err)
+	}
+	var s Scenario
+	// The version comes first, since a newer one explains any unknown field.
+	err = document.members("", func(key string, value node) error {
+		if key != "version" {
+			return nil
+		}
+		if json.Unmarshal(value, &s.Version) != nil || s.Version < 1 {
+			return faultf(key, "%s is not a version: use %d", usertext.Clip(string(value)), Version)
+		}
+		return checkVersion(s.Version)
+	})
+	if err == nil {
+		err = document.members("", s.readMember)
+	}
+	if err == nil && s.Version == 0 {
+		err = faultf("version", `missing: add "version": %d`, Version)
+	}
+	if err != nil {
+		return Scenario{}, err
+	}
+	return s, nil
+}
+
+func checkVersion(version int) error {
+	if version > Version {
+		return faultf("version", "this scenario is version %d, and this walsim reads up to version %d: use a newer walsim", version, Version)
+	}
+	return nil
+}
+
+// locate turns the offset of a syntax error into a line and a column.
+func locate(text []byte, err error) error {
+	syntax, ok := errors.AsType[*json.SyntaxError](err)
+	if !ok || len(bytes.TrimSpace(text)) == 0 {
+		return fmt.Errorf(`the scenario is empty: the shortest is {"version": %d}`, Version)
+	}
+	before := text[:syntax.Offset]
+	line := before[bytes.LastIndexByte(before, '\n')+1:]
+	return fmt.Errorf("line %d, column %d: not valid JSON: %w", bytes.Count(before, []byte("\n"))+1, max(1, utf8.RuneCount(line)), err)
+}
+
+func (s *Scenario) readMember(key string, value node) error {
+	switch {
+	case key == "version":
+		return nil
+	case key == "lanes":
+		return readList(&s.Lanes, key, value, MaxLanes, (*Lane).read)
+	case slices.Contains(Groups, Group(key)):
+		return s.readGroup("", Group(key), value)
+	}
+	return s.readField("", TopLevel, key, value)
+}
+
+func (s *Scenario) readGroup(prefix string, group Group, object node) error {
+	return object.members(prefix+string(group), func(key string, value node) error {
+		if group == CrashGroup && key == "again" {
+			return readList(&s.Crash.Again, "crash.again", value, MaxRecrashes, (*Recrash).read)
+		}
+		return s.readField(prefix, group, key, value)
+	})
+}
+
+func (s *Scenario) readField(prefix string, group Group, key string, value node) error {
+	path := ""
+	if group != TopLevel {
+		path = string(group) + "."
+	}
+	field, ok := FindField(path + key)
+	if !ok || field.Group != group {
+		return unknown(prefix+path, key, group.members())
+	}
+	text, err := value.scalar(prefix+field.Name, field)
+	if err != nil || value.isNull() {
+		return err
+	}
+	return field.set(s, prefix, text)
+}
+
+// members lists all that may stand in the group's object.
+func (g Group) members() []string {
+	keys := g.keys()
+	switch g {
+	case CrashGroup:
+		keys = append(keys, "again")
+	case TopLevel:
+		for _, group := range Groups {
+			keys = append(keys, string(group))
+		}
+		keys = append(keys, "lanes", "version")
+	}
+	return keys
+}
+
+func (l *Lane) read(path string, object node) error {
+	var own Scenario
+	err := object.members(path, func(key string, value node) error {
+		switch key {
+		case "disk", "settings":
+			return own.readGroup(path+".", Group(key), value)
+		case "strategy", "label":
+			if json.Unmarshal(value, l.text(key)) != nil {
+				return faultf(path+"."+key, "is %s: use a string", value.kind())
+			}
+			return nil
+		}
+		return unknown(path+".", key, []string{"strategy", "label", "disk", "settings"})
+	})
+	l.Disk, l.Settings = own.Disk, own.Settings
+	return err
+}
+
+func (r *Recrash) read(path string, object node) error {
+	var own Scenario
+	err := object.members(path, func(key string, value node) error {
+		if key != "kind" && key != "after_s" {
+			return unknown(path+".", key, []string{"kind", "after_s"})
+		}
+		return renamed(own.readField("", CrashGroup, key, value), path+"."+key)
+	})
+	r.Kind, r.AfterS = own.Crash.Kind, own.Crash.AfterS
+	return err
+}
+
+func renamed(err error, field string) error {
+	if fault, ok := errors.AsType[*FieldError](err); ok {
+		fault.Field = field
+	}
+	return err
+}
+
+func readList[T any](list *[]T, path string, array node, most int, read func(*T, string, node) error) error {
+	var items []json.RawMessage
+	if json.Unmarshal(array, &items) != nil {
+		return faultf(path, "is %s: use a list of objects, in [ ]", array.kind())
+	}
+	if err := checkLength(path, len(items), most); err != nil {
+		return err
+	}
+	for at, item := range items {
+		var entry T
+		if err := read(&entry, index(path, at), node(item)); err != nil {
+			return err
+		}
+		*list = append(*list, entry)
+	}
+	return nil
+}
+
+func checkLength(path string, length, most int) error {
+	if length > most {
+		return faultf(path, "has %d entries: use at most %d", length, most)
+	}
+	return nil
+}
+
+// node is one value of a document that is known to be valid JSON. A null stands
+// for the default.
+type node []byte
+
+func (n node) isNull() bool { return n[0] == 'n' }
+
+func (n node) kind() string {
+	switch n[0] {
+	case '{':
+		return "an object"
+	case '[':
+		return "a list"
+	case '"':
+		return "a string"
+	case 't', 'f', 'n':
+		return string(n)
+	}
+	return "a number"
+}
+
+// members visits an object in order, with its keys in lower case.
+func (n node) members(path string, visit func(key string, value node) error) error {
+	if n.isNull() {
+		return nil
+	}
+	if n[0] != '{' {
+		if path == "" {
+			return fmt.Errorf("a scenario is a JSON object, in { }, and this is %s", n.kind())
+		}
+		return faultf(path, "is %s: use an object, in { }", n.kind())
+	}
+	decoder := json.NewDecoder(bytes.NewReader(n))
+	seen := map[string]bool{}
+	_, err := decoder.Token()
+	for err == nil && decoder.More() {
+		var token json.Token
+		var value json.RawMessage
+		if token, err = decoder.Token(); err != nil {
+			break
+		}
+		key := strings.ToLower(fmt.Sprint(token))
+		if seen[key] {
+			return faultf(strings.TrimPrefix(path+"."+usertext.Clip(key), "."), "is given twice: keep one")
+		}
+		seen[key] = true
+		if err = decoder.Decode(&value); err == nil {
+			err = visit(key, node(value))
+		}
+	}
+	return err
+}
+
+// scalar gives a value as text. A setting or a size may be quoted or not; any
+// other field needs the JSON type of its values.
+func (n node) scalar(name string, field Field) (string, error) {
+	text, fits := string(n), false
+	switch n[0] {
+	case '{', '[':
+	case 'n':
+		fits = true
+	case '"':
+		fits = json.Unmarshal(n, &text) == nil && (field.Group == SettingsGroup || field.Type == config.Enum || field.Unit != "")
+	case 't', 'f':
+		fits = field.Group == SettingsGroup || field.Type == config.Bool
+	default:
+		fits = field.Group == SettingsGroup || field.Type == config.Integer || field.Type == config.Real
+	}
+	switch {
+	case fits:
+		return text, nil
+	case field.Type == config.Bool && field.Group != SettingsGroup:
+		return "", faultf(name, "is %s: use true or false", n.kind())
+	}
+	return "", faultf(name, "is %s: use %s", n.kind(), field.Allowed())
+}
