@@ -1,0 +1,115 @@
+package heap
+
+import (
+	"walsim/engine/page"
+	"walsim/engine/pg"
+)
+
+const (
+	pageRoom = pg.BlockSize - page.HeaderSize
+
+	// MaxTuples is the most line pointers that a heap page has.
+	MaxTuples = pageRoom / (DataStart + page.ItemIDSize)
+)
+
+// lastOffset is safe to use as an index even on a damaged page.
+func lastOffset(p *page.Page) pg.Offset { return min(p.MaxOffset(), MaxTuples) }
+
+// PerPage is how many tuples of one size fit on a page.
+func PerPage(size int) int { return pageRoom / (pg.Align(size) + page.ItemIDSize) }
+
+// nextOffset is the line pointer that a new tuple gets.
+func nextOffset(p *page.Page) pg.Offset {
+	last := lastOffset(p)
+	if p.Has(page.HasFreeLines) {
+		for offset := pg.Offset(1); offset <= last; offset++ {
+			if p.ItemID(offset).State() == page.Unused {
+				return offset
+			}
+		}
+		p.Clear(page.HasFreeLines)
+	}
+	return last + 1
+}
+
+// FreeSpace is the size of the largest tuple that a page can take.
+func FreeSpace(p *page.Page) int {
+	if p.IsNew() {
+		return pageRoom - page.ItemIDSize
+	}
+	if p.MaxOffset() >= MaxTuples && nextOffset(p) > MaxTuples {
+		return 0
+	}
+	return p.FreeSpace()
+}
+
+// FillFrozen makes a page as COPY FREEZE leaves it, with count copies of a
+// tuple. The caller then writes each one's data.
+func FillFrozen(p *page.Page, block pg.BlockNumber, xmin pg.XID, model Tuple, count int) {
+	p.Init(0)
+	p.Set(page.AllVisible)
+	for offset := pg.Offset(1); int(offset) <= count; offset++ {
+		t := Tuple(p.Put(offset, len(model)))
+		copy(t, model)
+		t.setXmin(xmin)
+		t.set(xminFrozen)
+		t.setNext(pg.TID{Block: block, Offset: offset})
+	}
+}
+
+// compact closes the gaps between tuples. They end up in line pointer order from
+// the end of the page, as in PostgreSQL: no record says where each one went.
+func compact(p *page.Page) (sound bool) {
+	var scratch page.Page
+	upper, last := pg.BlockSize, lastOffset(p)
+	inPlace := upper // tuples above this have not moved
+	for offset := pg.Offset(1); offset <= last; offset++ {
+		id := p.ItemID(offset)
+		if id.Len() == 0 {
+			continue
+		}
+		size := pg.Align(id.Len())
+		upper -= size
+		if upper < p.Lower() || id.Start()+size > pg.BlockSize {
+			return false
+		}
+		if id.Start() == upper && inPlace == upper+size {
+			inPlace = upper
+			continue
+		}
+		copy(scratch[upper:], p[id.Start():id.Start()+size])
+		p.SetItemID(offset, page.NewItemID(id.State(), upper, id.Len()))
+	}
+	copy(p[upper:], scratch[upper:inPlace])
+	p.SetUpper(upper)
+	trimLinePointers(p, 0)
+	return true
+}
+
+// trimLinePointers drops unused line pointers from the end, down to keep of them.
+func trimLinePointers(p *page.Page, keep pg.Offset) {
+	last := lastOffset(p)
+	for last > keep && p.ItemID(last).State() == page.Unused {
+		last--
+	}
+	p.SetLower(page.HeaderSize + int(last)*page.ItemIDSize)
+	p.Set(page.HasFreeLines)
+	nextOffset(p) // clears the flag if it is wrong
+}
+
+// markPrunable notes that the page will hold garbage once xid is old enough.
+func markPrunable(p *page.Page, xid pg.XID) { p.SetPruneXID(older(p.PruneXID(), xid)) }
+
+func older(known, xid pg.XID) pg.XID {
+	if known == pg.InvalidXID || xid.Precedes(known) {
+		return xid
+	}
+	return known
+}
+
+func newer(known, xid pg.XID) pg.XID {
+	if known == pg.InvalidXID || known.Precedes(xid) {
+		return xid
+	}
+	return known
+}

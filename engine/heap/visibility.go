@@ -1,0 +1,135 @@
+package heap
+
+import (
+	"walsim/engine/access"
+	"walsim/engine/pg"
+)
+
+// Statuses knows how transactions stand. An access.View and an access.Backend both do.
+type Statuses interface {
+	Status(xid pg.XID) access.Status
+}
+
+// XminStatus is how the tuple's maker stands, by its hint bits if they know.
+func (t Tuple) XminStatus(s Statuses) access.Status {
+	switch {
+	case t.has(xminCommitted):
+		return access.Committed
+	case t.has(xminInvalid):
+		return access.Aborted
+	}
+	return s.Status(t.Xmin())
+}
+
+// XmaxStatus is how the transaction that replaced or deleted the tuple stands,
+// by its hint bits if they know. With no such transaction it is Aborted.
+func (t Tuple) XmaxStatus(s Statuses) access.Status {
+	switch {
+	case t.has(xmaxInvalid | lockOnly):
+		return access.Aborted
+	case t.has(xmaxCommitted):
+		return access.Committed
+	}
+	return s.Status(t.Xmax())
+}
+
+// Live reports whether a new transaction would see the tuple. It changes nothing.
+func (t Tuple) Live(s Statuses) bool {
+	return t.XminStatus(s) == access.Committed && t.XmaxStatus(s) != access.Committed
+}
+
+// judge decides the visibility of one pinned page's tuples for a backend, and
+// keeps what it learns in their hint bits. Nothing may block before done.
+type judge struct {
+	backend access.Backend
+	buffer  *access.Buffer
+	hinted  bool
+}
+
+func (j *judge) done() {
+	if j.hinted {
+		j.backend.MarkHint(j.buffer, standard)
+		j.hinted = false
+	}
+}
+
+func (j *judge) hint(t Tuple, status access.Status, ifCommitted, ifAborted flags) {
+	switch status {
+	case access.InProgress:
+		return
+	case access.Committed:
+		t.set(ifCommitted)
+	case access.Aborted:
+		t.set(ifAborted)
+	}
+	j.hinted = true
+}
+
+func (j *judge) xmin(t Tuple) access.Status {
+	status := t.XminStatus(j.backend)
+	if !t.has(xminFrozen) {
+		j.hint(t, status, xminCommitted, xminInvalid)
+	}
+	return status
+}
+
+func (j *judge) xmax(t Tuple) access.Status {
+	status := t.XmaxStatus(j.backend)
+	if !t.has(xmaxCommitted | xmaxInvalid | lockOnly) {
+		j.hint(t, status, xmaxCommitted, xmaxInvalid)
+	}
+	return status
+}
+
+// visible applies the statement's snapshot. The header has room for one command
+// number, so a tuple that one transaction both made and ended keeps the later.
+func (j *judge) visible(t Tuple) bool {
+	b := j.backend
+	switch j.xmax(t) {
+	case access.Committed:
+		if !b.Concurrent(t.Xmax()) {
+			return false
+		}
+	case access.InProgress:
+		if b.IsMine(t.Xmax()) {
+			return t.command() >= b.Command()
+		}
+	}
+	switch j.xmin(t) {
+	case access.Committed:
+		return t.Frozen() || !b.Concurrent(t.Xmin())
+	case access.InProgress:
+		return b.IsMine(t.Xmin()) && t.command() < b.Command()
+	}
+	return false
+}
+
+// fate is what a tuple is to all snapshots together.
+type fate uint8
+
+const (
+	live         fate = iota
+	beingMade         // its xmin is in progress
+	beingEnded        // its xmax is
+	recentlyDead      // some snapshot may still see it
+	dead
+)
+
+func (j *judge) fate(t Tuple, horizon pg.XID) fate {
+	switch j.xmin(t) {
+	case access.Aborted:
+		return dead
+	case access.InProgress:
+		return beingMade
+	}
+	switch j.xmax(t) {
+	case access.Aborted:
+		return live
+	case access.InProgress:
+		return beingEnded
+	}
+	if t.Xmax().Precedes(horizon) {
+		return dead
+	}
+	return recentlyDead
+}
