@@ -1,7 +1,6 @@
 package ledger
 
 import (
-	"iter"
 	"slices"
 
 	"walsim/engine/pg"
@@ -96,8 +95,8 @@ func (c *Contents) MaxKey() int32 { return max(int32(c.Rows), c.byKey.maxKey) }
 // Hash is the sum of the hashes of a keyless table's rows.
 func (c *Contents) Hash() uint64 { return c.hash }
 
-// Inserters yields the committed transactions that gave a keyless table rows.
-func (c *Contents) Inserters() iter.Seq[pg.XID] { return c.inserters.All() }
+// Inserters is the committed transactions that gave a keyless table rows. The caller must not change it.
+func (c *Contents) Inserters() XIDSet { return c.inserters }
 
 func (c *Contents) apply(change *change, xid pg.XID) {
 	switch change.kind {

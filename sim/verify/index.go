@@ -1,0 +1,95 @@
+package verify
+
+import (
+	"slices"
+
+	"walsim/engine/access"
+	"walsim/engine/btree"
+	"walsim/engine/page"
+	"walsim/engine/pg"
+	"walsim/engine/wal"
+)
+
+// searches is how many rows of a table are also looked up with the engine's own
+// search. The walk over the tree has already shown where every search must end.
+const searches = 16
+
+// checkIndex holds the table's i-th index against its heap.
+func (t *tableCheck) checkIndex(i int) {
+	index, keys, targets := t.Indexes[i], t.pointers.keys[i], t.pointers.targets
+	matched, matches := visible+target(i+1), 0
+	t.walkTree(index.Rel, func(id pg.PageID, e btree.Entry, killed bool) {
+		at, exists := t.pointers.find(e.TID)
+		switch {
+		case !exists && t.incomplete:
+		case !exists || targets[at] == free:
+			t.problem("%s: the entry for key %d leads to %s, where %s has no row", id, e.Key, e.TID, t.Heap.Page(e.TID.Block))
+		case targets[at] == noRow:
+		case keys[at] != e.Key:
+			t.problem("%s: the entry for key %d leads to %s, whose key is %d", id, e.Key, e.TID, keys[at])
+		case !killed:
+			targets[at] = matched
+			matches++
+		}
+	})
+
+	search := &btree.Index{Rel: index.Rel}
+	for n := range min(searches, len(targets)) {
+		if at := n * len(targets) / min(searches, len(targets)); targets[at] == matched {
+			want := t.pointers.tid(at)
+			if !slices.Contains(t.lookUp(search, keys[at]), want) {
+				t.problem("%s: a search for key %d does not lead to tuple %d", t.Heap.Page(want.Block), keys[at], want.Offset)
+			}
+		}
+	}
+	if matches == t.rows {
+		return
+	}
+	for at, target := range targets {
+		if target >= visible && target != matched {
+			tid := t.pointers.tid(at)
+			t.problem("%s: tuple %d is visible, but has no entry under key %d", t.Heap.Page(tid.Block), tid.Offset, keys[at])
+		}
+	}
+}
+
+// tid is the reverse of find.
+func (p *pointers) tid(at int) pg.TID {
+	next, _ := slices.BinarySearch(p.starts, at+1)
+	return pg.TID{Block: pg.BlockNumber(next - 1), Offset: pg.Offset(at - p.starts[next-1] + 1)}
+}
+
+func (c *checker) lookUp(index *btree.Index, key int32) (tids []pg.TID) {
+	index.Search(viewReader{c}, key, func(tid pg.TID) btree.Verdict {
+		tids = append(tids, tid)
+		return btree.Next
+	})
+	return tids
+}
+
+// lastIndexed is where the table's own key was last stored, as far as an index knows.
+func (t *tableCheck) lastIndexed(key int32) (tid pg.TID, found bool) {
+	for _, index := range t.Indexes {
+		var tids []pg.TID
+		// A broken index is reported in its own turn.
+		if index.Column == 0 && pg.Catch(func() { tids = t.lookUp(&btree.Index{Rel: index.Rel}, key) }) == nil && len(tids) > 0 {
+			return tids[len(tids)-1], true
+		}
+	}
+	return tid, false
+}
+
+// viewReader serves a search, which holds one page at a time and here kills nothing.
+type viewReader struct{ *checker }
+
+func (r viewReader) Pin(id pg.PageID) *access.Buffer {
+	return &access.Buffer{ID: id, Page: r.mustRead(id)}
+}
+func (viewReader) Unpin(*access.Buffer)                   {}
+func (viewReader) MarkHint(*access.Buffer, wal.BlockFlag) {}
+
+func (c *checker) mustRead(id pg.PageID) *page.Page {
+	p, err := c.read(id, &c.scratch)
+	pg.Check(err)
+	return p
+}

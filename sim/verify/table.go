@@ -1,0 +1,139 @@
+package verify
+
+import (
+	"bytes"
+	"encoding/binary"
+	"hash/crc32"
+
+	"walsim/engine/heap"
+	"walsim/engine/pg"
+	"walsim/sim/ledger"
+)
+
+// tableCheck compares one table's visible rows with the ledger's.
+type tableCheck struct {
+	*checker
+	*ledger.Contents
+	pointers pointers
+	roots    [heap.MaxTuples + 1]pg.Offset
+
+	rows       int
+	rowHash    uint64
+	restHash   uint64 // of the data that the ledger does not hold
+	balance    int64
+	incomplete bool // a page could not be read, so rows are bound to be missing
+
+	keysFound []bool
+	expected  int // rows found whose keys the ledger has
+	inserters ledger.XIDSet
+}
+
+func checkTable(c *checker, contents *ledger.Contents) *tableCheck {
+	t := &tableCheck{checker: c, Contents: contents, incomplete: true}
+	if !t.Keyless {
+		t.keysFound = make([]bool, int(t.MaxKey())+1)
+	}
+	c.about(t.Name, func() {
+		switch t.scanHeap(); {
+		case t.incomplete:
+		case t.Keyless:
+			t.compareKeyless()
+		case t.expected < t.Count():
+			t.nameMissingKeys()
+		}
+	})
+	for i, index := range t.Indexes {
+		c.about(index.Name, func() { t.checkIndex(i) })
+	}
+	return t
+}
+
+// visit takes a visible tuple, and returns its row.
+func (t *tableCheck) visit(tid pg.TID, tuple heap.Tuple) (row ledger.Row) {
+	data := tuple.Data()
+	if len(data) < 4*t.Columns {
+		t.tupleProblem(tid, tuple, "has only %d bytes of data", len(data))
+		return row
+	}
+	for column := range t.Columns {
+		row[column] = int32(binary.LittleEndian.Uint32(data[4*column:]))
+	}
+	hash := row.Hash()
+	t.rows++
+	t.rowHash += hash
+	t.balance += int64(row[t.Balance])
+	if rest := data[4*t.Columns:]; !bytes.Equal(rest, t.Filler) {
+		t.restHash += ledger.Mix(hash + uint64(crc32.ChecksumIEEE(rest)))
+		if t.Filler != nil {
+			t.tupleProblem(tid, tuple, "has a damaged filler")
+		}
+	}
+
+	if t.Keyless {
+		t.visitKeyless(tid, tuple)
+		return row
+	}
+	want, exists := t.Get(row[0])
+	if exists && !t.keysFound[row[0]] {
+		t.keysFound[row[0]] = true
+		t.expected++
+		if row == want {
+			return row
+		}
+	}
+	t.wrongRow(tid, tuple, row)
+	return row
+}
+
+//go:noinline
+func (t *tableCheck) wrongRow(tid pg.TID, tuple heap.Tuple, row ledger.Row) {
+	switch want, exists := t.Get(row[0]); {
+	case !exists:
+		t.tupleProblem(tid, tuple, "is %v, but no row with that key is committed", row[:t.Columns])
+	case row != want:
+		t.tupleProblem(tid, tuple, "is %v, but the committed row is %v", row[:t.Columns], want[:t.Columns])
+	default:
+		t.tupleProblem(tid, tuple, "is a second visible row with key %d", row[0])
+	}
+}
+
+func (t *tableCheck) tupleProblem(tid pg.TID, tuple heap.Tuple, format string, args ...any) {
+	t.problem("%s: tuple %d, from transaction %d, "+format, append([]any{t.Heap.Page(tid.Block), tid.Offset, tuple.Xmin()}, args...)...)
+}
+
+func (t *tableCheck) visitKeyless(tid pg.TID, tuple heap.Tuple) {
+	if t.Inserters().Has(tuple.Xmin()) {
+		t.inserters.Add(tuple.Xmin())
+	} else {
+		t.tupleProblem(tid, tuple, "is visible, but that transaction committed no such row")
+	}
+}
+
+func (t *tableCheck) compareKeyless() {
+	for xid := range t.Inserters().All() {
+		if !t.inserters.Has(xid) {
+			t.problem("the row that transaction %d committed is missing", xid)
+		}
+	}
+	if t.inRow == 0 && (t.rows != t.Count() || t.rowHash != t.Hash()) {
+		t.problem("the %d rows in rel %s are not the %d that were committed", t.rows, t.Heap, t.Count())
+	}
+}
+
+func (t *tableCheck) nameMissingKeys() {
+	for key, found := range t.keysFound {
+		if found {
+			continue
+		}
+		if _, exists := t.Get(int32(key)); !exists {
+			continue
+		}
+		if t.full() {
+			t.omitted++
+		} else if tid, indexed := t.lastIndexed(int32(key)); indexed {
+			t.problem("%s: the committed row with key %d is missing", t.Heap.Page(tid.Block), key)
+		} else {
+			t.problem("the committed row with key %d is missing from rel %s", key, t.Heap)
+		}
+	}
+}

@@ -1,0 +1,121 @@
+// Package verify holds a database against the ledger of what its clients were told.
+//
+// It looks through an access.View, so it costs no virtual time and does none of
+// a recovery's work. It reads every heap page and every index page once:
+//
+//   - each acknowledged transaction has committed;
+//   - the visible rows are exactly the ledger's, which also shows that nothing
+//     uncommitted is visible and that no commit is there in part;
+//   - the balances of the TPC-B tables agree;
+//   - pages that claim to be all-visible are;
+//   - each index is a sound tree, leads to each visible row under its key, and
+//     never to a free line pointer or to another key's row.
+//
+// Clients may be paused in mid-transaction. Damage of any kind is a problem in
+// the report, never a panic or an endless loop.
+package verify
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"slices"
+
+	"walsim/engine/access"
+	"walsim/engine/page"
+	"walsim/engine/pg"
+	"walsim/sim/ledger"
+)
+
+// Report is what Check found.
+type Report struct {
+	// Digest hashes the visible rows, and not where or how they are stored.
+	Digest string
+	// Problems is empty if the database is right. Each names a page or a
+	// transaction where one can be blamed.
+	Problems []string
+}
+
+// One harm tends to cause many problems, so each subject reports only its first few.
+const (
+	maxPerSubject = 3
+	maxProblems   = 20
+)
+
+type checker struct {
+	view     access.View
+	scratch  page.Page
+	problems []string
+	subject  string
+	inRow    int // problems of the subject
+	omitted  int
+}
+
+// Check verifies a database. It changes neither the view nor the ledger.
+func Check(view access.View, told *ledger.Ledger) Report {
+	c := &checker{view: view}
+	told = told.Clone()
+	c.about("commit status", func() {
+		told.Settle(view)
+		for xid := range told.Commits() {
+			if view.Status(xid) != access.Committed {
+				c.problem("transaction %d was acknowledged, but has not committed", xid)
+			}
+		}
+	})
+
+	digest := sha256.New()
+	var balanced []*tableCheck
+	for _, contents := range slices.SortedFunc(slices.Values(told.Tables()), byHeap) {
+		t := checkTable(c, contents)
+		_, _ = fmt.Fprintf(digest, "%s %d %x\n", t.Name, t.rows, t.rowHash+t.restHash)
+		if t.Balance != 0 && !t.incomplete {
+			balanced = append(balanced, t)
+		}
+	}
+	c.about("balance", func() {
+		for _, t := range balanced {
+			if first := balanced[0]; t.balance != first.balance {
+				c.problem("%s adds up to %d, but %s to %d", first.Name, first.balance, t.Name, t.balance)
+			}
+		}
+	})
+
+	if c.omitted > 0 {
+		c.problems = append(c.problems, fmt.Sprintf("and %d more", c.omitted))
+	}
+	return Report{Digest: hex.EncodeToString(digest.Sum(nil)[:16]), Problems: c.problems}
+}
+
+func byHeap(a, b *ledger.Contents) int {
+	return a.Heap.Fork(pg.MainFork).Compare(b.Heap.Fork(pg.MainFork))
+}
+
+// about runs the checks of one subject. An error that they raise ends them, as a problem.
+func (c *checker) about(subject string, check func()) {
+	c.subject, c.inRow = subject, 0
+	if err := pg.Catch(check); err != nil {
+		c.problem("%v", err)
+	}
+}
+
+// full reports whether further problems of the subject would only be counted.
+func (c *checker) full() bool { return c.inRow >= maxPerSubject || len(c.problems) >= maxProblems }
+
+func (c *checker) problem(format string, args ...any) {
+	if c.full() {
+		c.omitted++
+		return
+	}
+	c.inRow++
+	c.problems = append(c.problems, c.subject+": "+fmt.Sprintf(format, args...))
+}
+
+// read returns a page that lasts until scratch is next used.
+func (c *checker) read(id pg.PageID, scratch *page.Page) (*page.Page, error) {
+	p, err := c.view.Page(id, scratch)
+	if err != nil {
+		return nil, fmt.Errorf("cannot read %s: %w", id, err)
+	}
+	return p, nil
+}
