@@ -43,6 +43,9 @@ const (
 	CopyFromCacheKiB
 	CopyToCacheKiB
 	CacheFillKiB
+	CacheDropKiB
+	WritebackKiB
+	SyncFile
 	DeviceRequest
 	ContextSwitch
 	ItemCount

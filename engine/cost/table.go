@@ -40,6 +40,9 @@ var Table = [ItemCount]Cost{
 	CopyFromCacheKiB: {"copy from cache", Kernel, 150_000, "KiB read", assumed},
 	CopyToCacheKiB:   {"copy to cache", Kernel, 350_000, "KiB written", assumed},
 	CacheFillKiB:     {"fill cache", Kernel, 250_000, "KiB of page cache allocated", assumed},
+	CacheDropKiB:     {"drop cache", Kernel, 30_000, "KiB of page cache freed", assumed},
+	WritebackKiB:     {"write back", Kernel, 100_000, "KiB handed to the device", assumed},
+	SyncFile:         {"sync file", Kernel, 30_000_000, "fsync, without its waits", assumed},
 	DeviceRequest:    {"device request", Kernel, 4_000_000, "request submitted", assumed},
 	ContextSwitch:    {"context switch", Kernel, 2_000_000, "sleep and wake-up", assumed},
 }

@@ -1,0 +1,120 @@
+package kernel
+
+import (
+	"walsim/engine/cost"
+	"walsim/engine/host"
+	"walsim/sim/hardware"
+)
+
+const (
+	// quantum is the debt that Yield lets stand.
+	quantum = 50 * femtoseconds(host.Microsecond) * perNanosecond
+	// timeSlice is the longest that a process keeps a core from those waiting for one.
+	timeSlice = host.Millisecond
+	// quotaPeriod is how far back a container may draw on quota that it left unused.
+	quotaPeriod = 100 * host.Millisecond
+
+	scopes = host.Fixed + 1
+)
+
+// femtoseconds are fine enough for the price of one byte of fixed work in a miniature.
+type femtoseconds int64
+
+const perNanosecond = 1_000_000
+
+func (f femtoseconds) time() host.Time { return host.Time(f / perNanosecond) }
+
+type (
+	priceList  [cost.ItemCount]femtoseconds
+	itemCounts [cost.ItemCount]int64
+)
+
+// processor hands out cores, first come first served.
+type processor struct {
+	prices [scopes]priceList
+	freeAt []host.Time // of each core
+
+	quota       float64
+	quotaSlack  host.Time
+	quotaFreeAt host.Time
+}
+
+func newProcessor(h hardware.Host, scale hardware.Scale) processor {
+	c := processor{freeAt: make([]host.Time, h.Cores), quota: h.CPUQuota, quotaSlack: quotaPeriod / host.Time(scale.Volume)}
+	for scope := range scopes {
+		for item, price := range cost.Table {
+			c.prices[scope][item] = femtoseconds(float64(price.Picoseconds*1000/scale.Divisor(scope)) / h.CPUSpeed)
+		}
+	}
+	return c
+}
+
+// reserve books a core for a stretch that starts no sooner than now, and returns its start.
+func (c *processor) reserve(now, length host.Time) host.Time {
+	core := 0
+	for i, at := range c.freeAt {
+		if at < c.freeAt[core] {
+			core = i
+		}
+		if at <= now {
+			break
+		}
+	}
+	start := max(now, c.freeAt[core])
+	if c.quota > 0 {
+		c.quotaFreeAt = max(c.quotaFreeAt, start-c.quotaSlack) + host.Time(float64(length)/c.quota)
+		start = max(start, c.quotaFreeAt-length)
+	}
+	c.freeAt[core] = start + length
+	return start
+}
+
+// Charge implements host.Meter.
+func (k *Kernel) Charge(item cost.Item, n int) {
+	p := k.running
+	p.counts[item] += int64(n)
+	p.debt += p.prices[item] * femtoseconds(n)
+}
+
+// Yield implements host.Scheduler.
+func (k *Kernel) Yield() {
+	if k.running.debt >= quantum {
+		k.pay()
+	}
+}
+
+// SetScope implements host.Scheduler.
+func (k *Kernel) SetScope(scope host.Scope) host.Scope {
+	before := k.running.scope
+	k.enter(k.running, scope)
+	return before
+}
+
+// Scope is the running process's.
+func (k *Kernel) Scope() host.Scope { return k.running.scope }
+
+func (k *Kernel) enter(p *process, scope host.Scope) {
+	p.scope, p.prices, p.counts = scope, &k.cpu.prices[scope], &p.group.counts[scope]
+}
+
+// pay runs off the running process's debt on a core.
+func (k *Kernel) pay() {
+	p := k.running
+	if p == &k.outside {
+		p.debt = 0
+	}
+	for p.debt >= perNanosecond {
+		length := min(p.debt.time(), timeSlice)
+		p.debt -= femtoseconds(length) * perNanosecond
+		start := k.cpu.reserve(k.now, length)
+		k.block(host.WaitCore, start, start+length)
+	}
+}
+
+// sleep leaves the core until at, unless that has passed.
+func (k *Kernel) sleep(why host.Wait, at host.Time) {
+	if at > k.now {
+		k.block(why, host.Never, at)
+		k.Charge(cost.ContextSwitch, 1)
+	}
+}

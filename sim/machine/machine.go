@@ -1,0 +1,36 @@
+// Package machine puts cores, a disk and a file system together into the host that the engine runs on.
+package machine
+
+import (
+	"walsim/engine/host"
+	"walsim/sim/hardware"
+	"walsim/sim/kernel"
+	"walsim/sim/vfs"
+)
+
+// Config describes a machine.
+type Config struct {
+	Host   hardware.Host
+	Disk   hardware.Disk
+	Scale  hardware.Scale // the zero Scale is full size
+	Seed   uint64
+	Start  host.Time // what its clock reads at first
+	Faults vfs.Faults
+}
+
+// Machine is a host.Host. Whoever boots one closes it.
+type Machine struct {
+	*kernel.Kernel
+	*vfs.FS
+}
+
+var _ host.Host = (*Machine)(nil)
+
+// Boot starts a machine on a copy of image. Its only process is the kernel's "flusher".
+func Boot(c Config, image *vfs.Image) *Machine {
+	if c.Scale == (hardware.Scale{}) {
+		c.Scale = hardware.FullSize
+	}
+	k := kernel.New(c.Host, c.Scale, c.Start)
+	return &Machine{k, vfs.Mount(k, vfs.Config{Host: c.Host, Disk: c.Disk, Scale: c.Scale, Seed: c.Seed, Faults: c.Faults}, image)}
+}
