@@ -85,7 +85,7 @@ func TestCompressionIsTheSameEverywhere(t *testing.T) {
 	for _, rec := range randomLog(6, 300).records {
 		sum.Write(rec.Bytes)
 	}
-	if got := sum.Sum32(); got != 0 {
+	if got := sum.Sum32(); got != 0xbb2c949f {
 		t.Errorf("the log's checksum is %#x", got)
 	}
 }

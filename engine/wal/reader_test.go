@@ -38,8 +38,8 @@ func TestRecordsAtEveryPlaceOnAPageBoundary(t *testing.T) {
 			for range 4 { // the last is a segment's boundary too
 				l.fillTo(room)
 				l.add(next)
+				l.addSized(300)
 			}
-			l.addSized(50)
 			l.readAll(t, l.records)
 		}
 	}

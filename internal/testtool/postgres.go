@@ -30,10 +30,11 @@ func PostgreSQL(t testing.TB, major int) Postgres {
 		[]string{fmt.Sprintf("/usr/lib/postgresql/%d/bin", major), fmt.Sprintf("/usr/pgsql-%d/bin", major)},
 	)
 	for _, dir := range dirs {
-		postgres := Postgres{Bin: dir, t: t}
-		if _, err := exec.LookPath(filepath.Join(dir, "postgres")); err != nil {
+		server, err := filepath.EvalSymlinks(filepath.Join(dir, "postgres")) // the other programs lie beside the real file
+		if err != nil {
 			continue
 		}
+		postgres := Postgres{Bin: filepath.Dir(server), t: t}
 		version, err := postgres.Command("postgres", "--version").Output()
 		if err == nil && strings.Contains(string(version), fmt.Sprintf("(PostgreSQL) %d.", major)) {
 			return postgres
