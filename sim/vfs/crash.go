@@ -30,7 +30,7 @@ type Loss struct {
 // running. Without a loss of power that is everything, the page cache included.
 func (f *FS) Crash(power bool) (*Image, Loss) {
 	// The image belongs to this boot until the damage is done, so that it knows which writes are in flight.
-	image := &Image{store: f.clone(f)}
+	image := &Image{store: f.clone(f.boot)}
 	f.dropClaims()
 	cut := powerCut{store: &image.store, now: f.kernel.Now(), tears: !f.disk.CopyOnWrite}
 	if power {

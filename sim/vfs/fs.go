@@ -53,7 +53,7 @@ func Mount(k *kernel.Kernel, c Config, image *Image) *FS {
 		maxWindow:  pagesOf(c.Host.Readahead),
 		maxRequest: max(1, c.Host.MaxRequest/pageSize),
 	}
-	f.store = image.lend(f)
+	f.store = image.lend(new(boot))
 	for _, n := range f.nodes {
 		n.dirtiedAt = k.Now()
 	}

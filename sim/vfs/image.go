@@ -19,7 +19,7 @@ func NewImage() *Image {
 	return &Image{store: store{nodes: []*inode{{isDir: true}}, journal: journal{running: 1}}}
 }
 
-func (i *Image) lend(boot *FS) store {
+func (i *Image) lend(boot *boot) store {
 	i.lent.Store(true)
 	return i.store.clone(boot)
 }

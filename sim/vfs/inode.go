@@ -49,7 +49,10 @@ type chunk struct {
 
 // claim is an inode's right to change, in place, the chunks that point to it.
 // Giving a claim up freezes them all at once.
-type claim struct{ boot *FS }
+type claim struct{ boot *boot }
+
+// boot tells one mounting from another by its address. Times mean nothing outside their own.
+type boot struct{ _ byte }
 
 // inode is a file or a directory. A copy with no claim shares everything safely.
 type inode struct {

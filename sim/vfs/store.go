@@ -4,7 +4,7 @@ import "slices"
 
 // store is a file system's contents and the state of its cache, apart from time.
 type store struct {
-	boot  *FS // nil in an Image
+	boot  *boot // nil in an Image
 	nodes []*inode
 
 	used, cached, dirty int64 // pages
@@ -23,7 +23,7 @@ const (
 
 // clone returns a store that shares s's pages. Unless s is frozen, its inodes
 // must give up their claims before it changes again.
-func (s *store) clone(boot *FS) store {
+func (s *store) clone(boot *boot) store {
 	c := *s
 	c.boot, c.spare = boot, nil
 	c.inactive, c.active, c.journal.undo = s.inactive.clone(), s.active.clone(), slices.Clone(s.journal.undo)

@@ -1,0 +1,59 @@
+package miniature
+
+import (
+	"fmt"
+
+	"walsim/sim/hardware"
+	"walsim/sim/scenario"
+)
+
+// Budget says how much a run may cost.
+type Budget int
+
+// The budgets.
+const (
+	Native Budget = iota
+	Browser
+)
+
+// limits are in the units of a demand.
+type limits struct {
+	where              string
+	aim                demand // of the automatic factor
+	maxWork, maxMemory float64
+}
+
+var budgets = [...]limits{
+	Native:  {"the command", demand{work: 15, memory: 1536 * hardware.MiB}, 7200, 12 * hardware.GiB},
+	Browser: {"a browser tab", demand{work: 1.5, memory: 300 * hardware.MiB}, 300, 2 * hardware.GiB},
+}
+
+func (b Budget) factor(plan scenario.Plan) (int, error) {
+	l, full := budgets[b], demandOf(plan)
+	if files := plan.Host.Files; float64(files)*fileMemory > l.maxMemory/2 {
+		return 0, &scenario.FieldError{Field: "host.files", Message: fmt.Sprintf("%s holds at most %d files", l.where, int(l.maxMemory/2/fileMemory))}
+	}
+	if plan.Shrink == 0 {
+		return rounded(max(full.work/l.aim.work, full.memory/l.aim.memory)), nil
+	}
+	least := rounded(max(full.work/l.maxWork, full.memory/l.maxMemory))
+	if plan.Shrink < least {
+		return 0, &scenario.FieldError{Field: "shrink", Message: fmt.Sprintf(
+			"at 1/%d size this run needs about %.1f GiB and %.0f million transactions, too much for %s (at most %.0f GiB): use %d or more, or 0 to have it chosen",
+			plan.Shrink, full.memory/float64(plan.Shrink)/hardware.GiB, full.transactions/float64(plan.Shrink)/1e6, l.where, l.maxMemory/hardware.GiB, least)}
+	}
+	return plan.Shrink, nil
+}
+
+// rounded is the least factor with no more than two significant digits that is at least x.
+func rounded(x float64) int {
+	step := 1
+	for x > float64(100*step) {
+		step *= 10
+	}
+	factor := max(step, int(x)/step*step)
+	if float64(factor) < x {
+		factor += step
+	}
+	return factor
+}
