@@ -84,7 +84,7 @@ func (l *Loader) Add(batch []Tuple) {
 
 // extend doubles the heap, up to a limit, so a load leaves empty pages for vacuum to cut off.
 func (l *Loader) extend(batch []Tuple) {
-	perPage := PerPage(len(batch[0]))
+	perPage := PerPage(len(batch[0]), 100)
 	if perPage == 0 {
 		pg.Raisef("a tuple of %d bytes does not fit on a page of %s", len(batch[0]), l.table.rel)
 	}

@@ -15,8 +15,10 @@ const (
 // lastOffset is safe to use as an index even on a damaged page.
 func lastOffset(p *page.Page) pg.Offset { return min(p.MaxOffset(), MaxTuples) }
 
-// PerPage is how many tuples of one size fit on a page.
-func PerPage(size int) int { return pageRoom / (pg.Align(size) + page.ItemIDSize) }
+// PerPage is how many tuples of one size go on a page that is filled to the given percentage.
+func PerPage(size, fillFactor int) int {
+	return (pageRoom - pg.BlockSize*(100-fillFactor)/100) / (pg.Align(size) + page.ItemIDSize)
+}
 
 // nextOffset is the line pointer that a new tuple gets.
 func nextOffset(p *page.Page) pg.Offset {

@@ -75,12 +75,18 @@ func (t *Table) Fetch(root pg.TID) (row Row, allDead bool) {
 			return Row{pg.TID{Block: root.Block, Offset: offset}, tuple}, false
 		}
 	}
-	allDead = true
-	for _, tuple := range Chain(p, root.Offset) {
-		allDead = allDead && j.fate(tuple, t.backend.Horizon()) == dead
-	}
+	allDead = j.chainIsDead(root.Offset)
 	j.done()
 	return Row{}, allDead
+}
+
+// Removable reports whether an index may drop its entry for root.
+func (t *Table) Removable(backend access.Backend, root pg.TID) bool {
+	j := judge{backend: backend, buffer: backend.Pin(t.rel.Page(root.Block))}
+	removable := j.chainIsDead(root.Offset)
+	j.done()
+	backend.Unpin(j.buffer)
+	return removable
 }
 
 // Scan yields every row that the snapshot sees, in the heap's order.

@@ -133,3 +133,12 @@ func (j *judge) fate(t Tuple, horizon pg.XID) fate {
 	}
 	return recentlyDead
 }
+
+func (j *judge) chainIsDead(root pg.Offset) bool {
+	for _, t := range Chain(j.buffer.Page, root) {
+		if j.fate(t, j.backend.Horizon()) != dead {
+			return false
+		}
+	}
+	return true
+}

@@ -1,0 +1,55 @@
+package workload
+
+import (
+	"walsim/engine/access"
+	"walsim/engine/pg"
+	"walsim/sim/ledger"
+)
+
+func (w *Workload) visitor(backend access.Backend, l *ledger.Ledger) *client {
+	return w.newSession(l, Env{}).newClient(backend, 0)
+}
+
+// MainTable names the table that ScanMain reads.
+func (w *Workload) MainTable() string { return w.kind.main }
+
+// ScanMain is a sequential scan of the main table, checked against the ledger.
+// It does nothing if a crash came before the table was loaded.
+func (w *Workload) ScanMain(backend access.Backend, l *ledger.Ledger) {
+	c := w.visitor(backend, l)
+	h := c.open(w.kind.main)
+	if h == nil {
+		return
+	}
+	c.statement()
+	scan := l.StartScan(h.Heap, c.Concurrent)
+	for row := range h.heap.Scan() {
+		scan.Row(h.columns(row.Tuple))
+	}
+	scan.End()
+	c.Commit()
+}
+
+// Account is what a look-up found.
+type Account struct {
+	Heap    pg.Rel
+	TID     pg.TID
+	Balance int32
+}
+
+// LookUp reads one account through its primary key, as a client would. It
+// reports false if there is no such row, or no such index yet.
+func (w *Workload) LookUp(backend access.Backend, l *ledger.Ledger, key int32) (account Account, found bool) {
+	c := w.visitor(backend, l)
+	h := c.accounts
+	if h == nil || len(h.trees) == 0 {
+		return account, false
+	}
+	c.statement()
+	if row := h.find(key); row.Tuple != nil {
+		account, found = Account{h.Heap, row.TID, h.columns(row.Tuple)[balanceColumn]}, true
+	}
+	h.heap.Release()
+	c.Commit()
+	return account, found
+}

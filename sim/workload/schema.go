@@ -1,0 +1,164 @@
+package workload
+
+import (
+	"bytes"
+	"encoding/binary"
+	"fmt"
+	"slices"
+
+	"walsim/engine/heap"
+	"walsim/engine/pg"
+	"walsim/sim/ledger"
+	"walsim/sim/scenario"
+)
+
+const (
+	accountsName = "pgbench_accounts"
+	tellersName  = "pgbench_tellers"
+	branchesName = "pgbench_branches"
+	historyName  = "pgbench_history"
+	ordersName   = "orders"
+)
+
+// A crash can leave the files of a table that was never committed, so each life
+// of the server numbers its new files from a range of its own.
+const (
+	database        pg.OID = 5
+	oidsPerLife     pg.OID = 10_000_000
+	firstScratchOID pg.OID = 20_000
+)
+
+const (
+	columnSize = 4
+	timeSize   = 8
+
+	balanceColumn       = 2 // of accounts, tellers and orders
+	branchBalanceColumn = 1
+	deltaColumn         = 3 // of history
+
+	// roomForUpdates is a fill factor that lets every update be HOT.
+	roomForUpdates = 90
+)
+
+// blanks is a char(84) that holds nothing, after its one-byte length.
+var blanks = append([]byte{85<<1 | 1}, bytes.Repeat([]byte{' '}, 84)...)
+
+// table is int4 columns, then a timestamp if it has no key, and last a filler that may be null.
+type table struct {
+	ledger.Table
+	columns    []string
+	fillFactor int
+}
+
+func relOf(database, number pg.OID) pg.Rel {
+	return pg.Rel{Tablespace: pg.DefaultTablespace, Database: database, Number: number}
+}
+
+func keyedTable(name string, heap pg.Rel, index pg.OID, filler []byte, columns ...string) table {
+	key := ledger.Index{Name: name + "_pkey", Rel: relOf(heap.Database, index)}
+	return table{ledger.Table{Name: name, Heap: heap, Columns: len(columns), Filler: filler, Indexes: []ledger.Index{key}}, columns, 100}
+}
+
+// withRows gives the table rows that are shared out evenly between the branches.
+func (t table) withRows(rows, branches int) table {
+	t.Rows = rows
+	t.Initial = func(key int32) ledger.Row {
+		return ledger.Row{key, int32(int64(key-1)*int64(branches)/int64(rows)) + 1}
+	}
+	return t
+}
+
+// inLife renumbers the table's files.
+func (t table) inLife(life int) table {
+	t.Heap.Number += pg.OID(life) * oidsPerLife
+	t.Indexes = slices.Clone(t.Indexes)
+	for i := range t.Indexes {
+		t.Indexes[i].Rel.Number += pg.OID(life) * oidsPerLife
+	}
+	return t
+}
+
+// The places of pgbench's tables in a list, in the order that it fills them.
+const (
+	branchesAt = iota
+	tellersAt
+	accountsAt
+	historyAt
+)
+
+// pgbenchTables numbers the files as pgbench -i does in a new cluster.
+func pgbenchTables(plan scenario.WorkloadPlan) []table {
+	null := []byte{}
+	branches := keyedTable(branchesName, relOf(database, 16400), 16403, null, "bid", "bbalance")
+	branches.Rows, branches.Initial = plan.Branches, func(key int32) ledger.Row { return ledger.Row{key} }
+	return []table{
+		branches,
+		keyedTable(tellersName, relOf(database, 16402), 16405, null, "tid", "bid", "tbalance").withRows(plan.Tellers, plan.Branches),
+		keyedTable(accountsName, relOf(database, 16399), 16407, blanks, "aid", "bid", "abalance").withRows(plan.Accounts, plan.Branches),
+		{ledger.Table{Name: historyName, Heap: relOf(database, 16401), Columns: 4, Keyless: true}, []string{"tid", "bid", "aid", "delta"}, 100},
+	}
+}
+
+func simpleUpdateTables(plan scenario.WorkloadPlan) []table {
+	tables := pgbenchTables(plan)
+	tables[accountsAt].Balance, tables[historyAt].Balance = balanceColumn, deltaColumn
+	return tables
+}
+
+func tpcbTables(plan scenario.WorkloadPlan) []table {
+	tables := simpleUpdateTables(plan)
+	tables[tellersAt].Balance, tables[branchesAt].Balance = balanceColumn, branchBalanceColumn
+	return tables
+}
+
+func hotUpdateTables(plan scenario.WorkloadPlan) []table {
+	tables := pgbenchTables(plan)
+	tables[accountsAt].fillFactor = roomForUpdates
+	return tables
+}
+
+func indexBalances(tables []table) []table {
+	index := ledger.Index{Name: accountsName + "_abalance_idx", Rel: relOf(database, 16409), Column: balanceColumn}
+	tables[accountsAt].Indexes = append(tables[accountsAt].Indexes, index)
+	return tables
+}
+
+func indexedUpdateTables(plan scenario.WorkloadPlan) []table {
+	return indexBalances(pgbenchTables(plan))
+}
+
+func churnTables(plan scenario.WorkloadPlan) []table { return indexBalances(simpleUpdateTables(plan)) }
+
+func truncatingTables(plan scenario.WorkloadPlan) []table {
+	const fewestOrders = 500
+	orders := keyedTable(ordersName, relOf(database, 16410), 16413, blanks, "oid", "bid", "amount")
+	orders.fillFactor = roomForUpdates
+	return append(tpcbTables(plan), orders.withRows(max(plan.Accounts/10, fewestOrders), plan.Branches))
+}
+
+// scratchTable is a table of the churn workload. Its number is even, and its index has the next.
+func scratchTable(database, number pg.OID) table {
+	return keyedTable(fmt.Sprintf("scratch_%d", number), relOf(database, number), number+1, blanks, "id", "batch", "amount")
+}
+
+// newTuple makes a row of the table whose columns are all zero.
+func newTuple(t *ledger.Table) heap.Tuple {
+	shape, size := heap.Shape{Columns: t.Columns + 1, VarWidth: len(t.Filler) > 0}, t.Columns*columnSize
+	if t.Keyless {
+		shape.Columns, size = shape.Columns+1, size+timeSize
+	}
+	if !shape.VarWidth {
+		shape.Nulls = 1 << (shape.Columns - 1)
+	}
+	tuple := shape.New(size + len(t.Filler))
+	copy(tuple.Data()[size:], t.Filler)
+	return tuple
+}
+
+func column(data []byte, i int) int32 { return int32(binary.LittleEndian.Uint32(data[i*columnSize:])) }
+
+func putColumns(tuple heap.Tuple, columns []int32) {
+	for i, value := range columns {
+		binary.LittleEndian.PutUint32(tuple[heap.DataStart+i*columnSize:], uint32(value))
+	}
+}

@@ -1,0 +1,131 @@
+package workload
+
+import (
+	"math/rand/v2"
+
+	"walsim/engine/access"
+	"walsim/engine/host"
+	"walsim/sim/ledger"
+	"walsim/sim/scenario"
+)
+
+// Env is the server that clients connect to, and what its owner wants of them.
+type Env struct {
+	Scheduler host.Scheduler
+	// Connect runs body in a new backend process of the given name.
+	Connect func(name string, body func(access.Backend))
+	Clients int
+	Life    int   // how many crashes came before
+	Limit   int64 // commits, after which the clients end; 0 is no limit
+	// Committed, if set, is called as each client's commit is acknowledged.
+	Committed func(latency, commitLatency host.Time)
+	// Done, if set, is called when all clients have ended.
+	Done func()
+}
+
+// Session is the clients of one server's life.
+type Session struct {
+	*Workload
+	env       Env
+	ledger    *ledger.Ledger
+	relations []*relation
+	accounts  keys
+
+	running, working int   // processes, and those of them that are clients
+	begun, committed int64 // transactions; begun leaves out the aborted
+	due              host.Time
+	stopped, loading bool
+	choresAt         int64       // the number of commits that the chores wait for
+	choresDue        host.Signal // also when the clients have ended
+	woken            host.Signal // the load has ended, or Stop was called
+}
+
+// Start connects the clients. No transaction in the ledger may be in doubt.
+func (w *Workload) Start(l *ledger.Ledger, env Env) *Session {
+	s := w.newSession(l, env)
+	s.accounts, s.due = newKeys(w.plan.Accounts, w.plan.Skew), env.Scheduler.Now()
+	s.loading = w.plan.Kind == scenario.Load
+	if s.working = env.Clients; s.loading && env.Life == 0 {
+		s.working = 1
+	}
+	for number := range s.working {
+		s.connect("backend", number, func(c *client) {
+			c.work()
+			if s.working--; s.working == 0 {
+				s.choresDue.Broadcast(c)
+			}
+		})
+	}
+	if w.kind.chores != nil && s.working > 0 {
+		s.connect("vacuum", env.Clients, w.kind.chores)
+	}
+	if s.running == 0 && env.Done != nil {
+		env.Done()
+	}
+	return s
+}
+
+func (w *Workload) newSession(l *ledger.Ledger, env Env) *Session {
+	s := &Session{Workload: w, env: env, ledger: l}
+	for _, contents := range l.Tables() {
+		s.relations = append(s.relations, newRelation(contents.Table))
+	}
+	return s
+}
+
+func (s *Session) connect(name string, number int, body func(*client)) {
+	s.running++
+	s.env.Connect(name, func(backend access.Backend) {
+		body(s.newClient(backend, number))
+		if s.running--; s.running == 0 && s.env.Done != nil {
+			s.env.Done()
+		}
+	})
+}
+
+func (s *Session) newClient(backend access.Backend, number int) *client {
+	random := rand.New(rand.NewPCG(ledger.Mix(s.seed), ledger.Mix(uint64(s.env.Life)<<32|uint64(number))))
+	c := &client{Backend: backend, session: s, number: number, random: random}
+	c.openTables()
+	return c
+}
+
+// Stop makes the clients end after their current transaction.
+func (s *Session) Stop() {
+	s.stopped = true
+	s.woken.Broadcast(s.env.Scheduler)
+}
+
+// next waits until a client's next transaction is due, and reports whether there is one.
+// Under a rate limit, arrivals are a Poisson process that all clients share.
+func (s *Session) next(c *client) bool {
+	if s.stopped || s.env.Limit > 0 && s.begun >= s.env.Limit {
+		return false
+	}
+	s.begun++
+	if rate := s.plan.Rate; rate > 0 {
+		s.due += host.Time(exponential(c.random) / rate * float64(host.Second))
+		for due := s.due; !s.stopped && c.Now() < due; {
+			s.woken.WaitUntil(c, host.WaitIdle, due)
+		}
+	}
+	return !s.stopped
+}
+
+// awaitCommits blocks until the clients have made n commits, and reports false if they end first.
+func (s *Session) awaitCommits(c *client, n int64) bool {
+	for s.choresAt = n; s.committed < n && s.working > 0; {
+		s.choresDue.Wait(c, host.WaitIdle)
+	}
+	return s.working > 0 && !s.stopped
+}
+
+// acknowledged reports a commit to the session's owner and to the chores.
+func (s *Session) acknowledged(c *client, commitBegan host.Time) {
+	if s.committed++; s.committed == s.choresAt {
+		s.choresDue.Broadcast(c)
+	}
+	if now := c.Now(); s.env.Committed != nil {
+		s.env.Committed(now-c.began, now-commitBegan)
+	}
+}
