@@ -115,9 +115,10 @@ INSERT INTO repeats SELECT i, CASE WHEN i % 4 = 1 THEN i % 97 END, repeat('n', i
 DELETE FROM repeats WHERE id % 11 = 0 OR k IS NULL
 VACUUM repeats
 INSERT INTO repeats SELECT i, i * 7 % 97, repeat('n', i % 5) FROM generate_series(1, 20000) i
-UPDATE repeats SET note = note || 'x' WHERE k < 3
-UPDATE repeats SET note = note || 'y' WHERE k < 3
-UPDATE repeats SET note = note || 'z' WHERE k < 3
+UPDATE repeats SET note = note || 'x' WHERE k < 30
+UPDATE repeats SET note = note || 'y' WHERE k < 30
+UPDATE repeats SET note = note || 'z' WHERE k < 30
+UPDATE repeats SET note = note || 'w' WHERE k < 30
 CREATE TABLE tall (id int, k text)
 CREATE INDEX tall_k ON tall (k)
 INSERT INTO tall SELECT i, lpad(i::text, 5, '0') || (SELECT string_agg(md5(i || ' ' || j), '') FROM generate_series(1, 30) j) FROM generate_series(1, 600) i
