@@ -12,12 +12,15 @@
 package control
 
 import (
+	"cmp"
 	"encoding/binary"
 	"errors"
 	"fmt"
 	"hash/crc32"
+	"slices"
 
 	"walsim/engine/pg"
+	"walsim/engine/wal"
 )
 
 // FileSize is the length of the file, nearly all of it zeros.
@@ -56,8 +59,14 @@ type File struct {
 	SegmentSize int64
 	Checksums   bool
 	LogHints    bool // wal_log_hints
+	Version     wal.Version
 
 	parsed *layout
+}
+
+// WALFormat describes the cluster's log.
+func (f File) WALFormat() wal.Format {
+	return wal.Format{SegmentSize: f.SegmentSize, SystemID: f.SystemID, Timeline: f.Copy.Timeline, Version: f.Version}
 }
 
 // layout is the file up to the fields that differ between versions.
@@ -91,15 +100,21 @@ type layout struct {
 }
 
 var defaults = layout{
-	Version: 1800, Catalog: 202506291, UnloggedLSN: 1000, WALLevel: Replica,
+	UnloggedLSN: 1000, WALLevel: Replica,
 	Connections: 100, Workers: 8, Senders: 10, Locks: 64, Alignment: 8, FloatProbe: 1234567,
 	BlockSize: pg.BlockSize, BlocksPerFile: pg.BlocksPerFile, WALBlockSize: pg.BlockSize,
 	NameLength: 64, IndexKeys: 32, ToastChunkSize: 1996, LargeObjectPageSize: 2048, Float8ByValue: true,
 	Tail: [40]byte{1},
 }
 
-// crcOffsets has the layouts that can be read: that of PostgreSQL 13 to 16, of 17 and of 18.
-var crcOffsets = map[uint32]int{1300: 288, 1700: 288, 1800: 292}
+// release is how a major version marks the file. Several share a layout, but none a catalog version.
+type release struct {
+	major            wal.Version
+	version, catalog uint32
+	crcOffset        int
+}
+
+var releases = []release{{15, 1300, 202209061, 288}, {16, 1300, 202307071, 288}, {17, 1700, 202406281, 288}, {18, 1800, 202506291, 292}}
 
 func crcOf(covered []byte) uint32 { return crc32.Checksum(covered, crc32.MakeTable(crc32.Castagnoli)) }
 
@@ -114,7 +129,9 @@ func (f File) Bytes() []byte {
 	if f.Checksums {
 		l.ChecksumVersion = 1
 	}
-	data, at := appendFixed(make([]byte, 0, FileSize), l)[:FileSize], crcOffsets[l.Version]
+	r := releases[cmp.Or(f.Version, wal.NewestVersion)-wal.OldestVersion]
+	l.Version, l.Catalog = r.version, r.catalog
+	data, at := appendFixed(make([]byte, 0, FileSize), l)[:FileSize], r.crcOffset
 	binary.LittleEndian.PutUint32(data[at:], crcOf(data[:at]))
 	return data
 }
@@ -125,9 +142,12 @@ func Parse(data []byte) (File, error) {
 	if _, err := binary.Decode(data, binary.LittleEndian, l); err != nil {
 		return File{}, fmt.Errorf("pg_control is cut short at %d bytes", len(data))
 	}
-	switch at, known := crcOffsets[l.Version]; {
-	case !known:
-		return File{}, fmt.Errorf("pg_control has version %d, which is not that of PostgreSQL 15 to 18", l.Version)
+	known := slices.IndexFunc(releases, func(r release) bool { return r.version == l.Version && r.catalog == l.Catalog })
+	if known < 0 {
+		return File{}, fmt.Errorf("pg_control has version %d and catalog version %d: an unsupported version, not PostgreSQL %d to %d",
+			l.Version, l.Catalog, wal.OldestVersion, wal.NewestVersion)
+	}
+	switch at := releases[known].crcOffset; {
 	case binary.LittleEndian.Uint32(data[at:]) != crcOf(data[:at]):
 		return File{}, errors.New("pg_control does not match its CRC")
 	case l.BlockSize != pg.BlockSize || l.WALBlockSize != pg.BlockSize:
@@ -140,6 +160,7 @@ func Parse(data []byte) (File, error) {
 	}
 	return File{
 		SystemID: l.SystemID, State: l.State, Time: l.Time, CheckPoint: l.CheckPoint, Copy: l.Copy,
-		SegmentSize: int64(l.SegmentSize), Checksums: l.ChecksumVersion != 0, LogHints: l.LogHints, parsed: l,
+		SegmentSize: int64(l.SegmentSize), Checksums: l.ChecksumVersion != 0, LogHints: l.LogHints,
+		Version: releases[known].major, parsed: l,
 	}, nil
 }
