@@ -153,3 +153,19 @@ func Wait(lane *result.Recovery) string {
 	}
 	return text + "."
 }
+
+// Damage says what a crash lost.
+func Damage(d result.Damage) string {
+	losses := []string{Counted(d.LostBuffers, "changed page") + " in shared buffers"}
+	if d.LostCachePages > 0 {
+		losses = append(losses, Count(d.LostCachePages)+" in the page cache")
+	}
+	if d.OpenTransactions > 0 {
+		losses = append(losses, Counted(int64(d.OpenTransactions), "unfinished transaction"))
+	}
+	text := "The crash lost " + List(losses) + "."
+	if d.TornPages > 0 {
+		text += " It tore " + Counted(d.TornPages, "page") + " on the disk."
+	}
+	return text
+}

@@ -1,0 +1,306 @@
+package chart
+
+import (
+	"fmt"
+	"strings"
+
+	"walsim/sim/result"
+	"walsim/web/chart/draw"
+	"walsim/web/report"
+)
+
+var (
+	acceptMark    = mark{triangle, draw.Green}
+	normalMark    = mark{diamond, draw.Green}
+	recoveredMark = mark{disc, draw.Ink}
+	crashMark     = mark{cross, draw.Red}
+
+	latencyPen    = draw.Pen{Color: draw.Green, Width: 1.2, Dash: 2}
+	throughputPen = draw.Pen{Color: draw.OrangeText, Width: 1.2}
+	limitPen      = draw.Pen{Color: draw.Grey, Width: 1, Dash: 3}
+
+	phaseColors = map[result.PhaseName]draw.Color{
+		result.PhaseSync: draw.Muted, result.PhaseRedo: draw.Blue, result.PhaseScan: draw.Blue,
+		result.PhaseCheckpoint: draw.Purple, result.PhaseDrain: draw.Sky,
+	}
+)
+
+// Heights of a lane's bands.
+const (
+	clientsHeight = 48
+	phasesHeight  = 18
+	diskHeight    = 18
+	laneHeight    = clientsHeight + 2 + phasesHeight + 6 + diskHeight
+)
+
+func (s *raceSheet) lane(index int, lane Lane) {
+	r := lane.Recovery
+	if r != nil {
+		lane.Label, lane.Strategy = r.Label, r.Strategy
+	}
+	s.rule(s.y)
+	top := s.y + 9
+	heading := draw.Box{X: s.left, Y: top - 6, W: s.width()}
+	if s.beside {
+		heading.W = headingWidth
+	}
+	bottom := s.heading(top, heading.W, lane)
+	heading.H = bottom - heading.Y
+	s.target(Hit{Part: PartLane, Lane: index, Box: heading, Tip: report.Name(lane.Label, lane.Strategy)}, nil)
+	if !s.beside {
+		top = bottom + 6
+	}
+	if r == nil {
+		s.waiting(s.plot(top, laneHeight), lane)
+		s.y = max(bottom, top+laneHeight) + 9
+		return
+	}
+	plot := s.plot(top, laneHeight)
+	if len(samplesOf(r)) == 0 {
+		plot.H -= 6 + diskHeight
+	}
+	s.y = max(bottom, plot.Bottom()) + 9
+	band := plot.Inset(-3)
+	if s.beside {
+		band = s.plot(top-8, s.y-top+8)
+	}
+	s.timeline(s.plot(band.Y, band.H))
+	s.target(Hit{Part: PartTimeline, Lane: index, Box: band}, func(x, _ float64) string { return momentTip(r, s.time.value(x)) })
+	s.clients(s.plot(top, clientsHeight), r)
+	s.phases(s.plot(top+clientsHeight+2, phasesHeight), r)
+	s.disk(s.plot(top+laneHeight-diskHeight, diskHeight), r)
+	s.moments(top, r)
+	if cells := cellsOf(r); len(cells) > 0 {
+		room := draw.Box{X: s.right - s.mapWidth, Y: top, W: s.mapWidth, H: laneHeight}
+		if s.mapWidth == 0 {
+			room = s.plot(s.y, 27)
+		}
+		g := fitGrid(room, len(cells), 9, 14)
+		s.pageGrid(g, index, cells)
+		s.y = max(s.y, g.y+g.height()+9)
+	}
+	if len(r.Problems) > 0 {
+		s.y = s.paragraph(s.time.start, s.y+2, s.right-s.time.start, problemText(r), smallFont, draw.Red) + 8
+	}
+	if lane.Open && len(samplesOf(r)) > 0 {
+		s.tracks(index, r)
+	}
+	s.describe(laneText(r))
+}
+
+// heading names a lane and gives its three moments. It returns its bottom.
+func (s *raceSheet) heading(top, width float64, lane Lane) float64 {
+	const indent = 15
+	r, x, nameWidth := lane.Recovery, s.left, width-indent
+	if r != nil && r.Opened && !s.beside {
+		nameWidth -= acceptWidth(r) + 10
+		s.accept(s.right-acceptWidth(r), top+15, r)
+	}
+	if len(samplesOf(r)) > 0 {
+		chevron(lane.Open)(s, draw.Box{X: x, Y: top + 4, W: 10, H: 10})
+	}
+	y := s.paragraph(x+indent, top, nameWidth, headingFont.Fit(report.Name(lane.Label, lane.Strategy), 2.5*nameWidth), headingFont, draw.Ink)
+	tags := []chip{key(nil, string(report.Origin(lane.Strategy)))}
+	if r == nil {
+		return s.chips(x+indent, y, width-indent, tags...)
+	}
+	if r.Verified {
+		tags = append(tags, chip{tick, report.Verdict(r), draw.Green})
+	} else {
+		tags = append(tags, chip{crashMark.draw, report.Verdict(r), draw.Red})
+	}
+	var moments []chip
+	if r.Opened && r.BackToNormalS > 0 {
+		moments = append(moments, key(normalMark.draw, report.Seconds(r.BackToNormalS)+" to 90% speed"))
+	}
+	if r.Opened && r.FullyRecoveredS > 0 {
+		moments = append(moments, key(recoveredMark.draw, report.Seconds(r.FullyRecoveredS)+" fully recovered"))
+	}
+	if !s.beside {
+		y = s.chips(x+indent, y+3, width-indent, tags...)
+		return s.chips(x, y, width, moments...)
+	}
+	y = s.chips(x+indent, y, width-indent, tags...)
+	if r.Opened {
+		s.accept(x, y+21, r)
+		y += 26
+	}
+	for _, moment := range moments {
+		y = s.chips(x, y, width, moment) - 1
+	}
+	return y
+}
+
+const acceptWords = "to accept"
+
+func acceptWidth(r *result.Recovery) float64 {
+	return 15 + numberFont.Width(report.Seconds(r.TimeToAcceptS)) + 6 + smallFont.Width(acceptWords)
+}
+
+func (s *raceSheet) accept(x, baseline float64, r *result.Recovery) {
+	acceptMark.draw(s, draw.Box{X: x, Y: baseline - 12, W: 10, H: 10})
+	x = s.text(x+15, baseline, report.Seconds(r.TimeToAcceptS), numberFont, draw.Ink)
+	s.text(x+6, baseline, acceptWords, smallFont, draw.Muted)
+}
+
+func (s *raceSheet) waiting(plot draw.Box, lane Lane) {
+	words := "Waiting its turn"
+	if lane.Progress > 0 {
+		words = "Recovering… " + report.Percent(min(1, lane.Progress))
+	}
+	_, y := plot.Center()
+	s.text(plot.X, y-8, words, smallFont, draw.Muted)
+	bar := draw.Box{X: plot.X, Y: y, W: plot.W, H: 6}
+	s.rect(draw.Well, bar)
+	bar.W *= clamp(lane.Progress, 0, 1)
+	s.rect(draw.Blue, bar)
+	s.describe(report.Name(lane.Label, lane.Strategy) + " is still being computed.")
+}
+
+// outages are the stretches in which a lane's server is closed.
+func outages(r *result.Recovery, end float64) []Window {
+	var down []Window
+	for _, phase := range r.Phases {
+		switch last := len(down) - 1; {
+		case phase.Name == result.PhaseDrain:
+		case phase.Name == result.PhaseCheckpoint && last >= 0 && r.Deferred != nil && phase.StartS > down[last].To+1e-6:
+		case last >= 0 && phase.StartS <= down[last].To+1e-6:
+			down[last].To = phase.EndS
+		default:
+			down = append(down, Window{phase.StartS, phase.EndS})
+		}
+	}
+	if len(down) == 0 {
+		down = []Window{{0, r.TimeToAcceptS}}
+	}
+	last := &down[len(down)-1]
+	last.To = max(last.To, r.TimeToAcceptS)
+	if !r.Opened {
+		last.To = end
+	}
+	return down
+}
+
+func (s *raceSheet) clients(band draw.Box, r *result.Recovery) {
+	samples := samplesOf(r)
+	rate := scale{high: s.topRate, start: band.Bottom(), end: band.Y}
+	if s.topRate > 0 {
+		s.Fill(draw.GreenWash, s.area(samples, band.Bottom(), func(i int) float64 { return rate.at(samples[i].CommitsPerS) }))
+	}
+	down := outages(r, s.time.high)
+	for _, outage := range down {
+		s.rect(draw.RedWash, s.span(band, outage.From, outage.To))
+	}
+	for _, outage := range down {
+		s.inside(s.span(band, outage.From, outage.To), draw.Red, "down")
+	}
+	if s.topRate > 0 {
+		s.Stroke(latencyPen, s.latency(band.Inset(4), samples))
+	}
+	if !r.Opened {
+		return
+	}
+	// Nothing is simulated past a lane's end. Say so, or the gap reads as another outage.
+	rest := s.span(band, laneEnd(r), s.time.high)
+	if r.BackToNormalS > 0 && s.topRate > 0 && rest.W > 0 {
+		y := rate.at(r.NormalCommitsPerS)
+		s.line(draw.Pen{Color: draw.GreenWash, Width: 2}, rest.X, y+1, rest.Right(), y+1)
+	}
+	rest.X, rest.W = rest.X+6, rest.W-6
+	s.inside(rest, draw.Muted, "open; simulated to here", "open")
+}
+
+func (s *raceSheet) phases(band draw.Box, r *result.Recovery) {
+	for _, phase := range r.Phases {
+		if phase.EndS <= s.time.low || phase.StartS >= s.time.high || phase.EndS <= phase.StartS {
+			continue
+		}
+		bar, color, title := s.span(band, phase.StartS, phase.EndS), phaseColors[phase.Name], report.PhaseTitle(phase.Name)
+		bar.W = max(1, bar.W-1)
+		s.rect(color, bar)
+		bar.W -= 4 // room for a mark at its end
+		full := title
+		if phase.Limit != "" {
+			full += ", limited by " + report.LimitTitle(phase.Limit)
+		}
+		s.inside(bar, color.Lettering(), full, title, string(phase.Name))
+	}
+}
+
+func (s *raceSheet) disk(band draw.Box, r *result.Recovery) {
+	samples := samplesOf(r)
+	if len(samples) == 0 {
+		return
+	}
+	share := scale{high: 1, start: band.Bottom(), end: band.Y}
+	s.Fill(draw.Grey, s.area(samples, band.Bottom(), func(i int) float64 { return share.at(samples[i].IOPSShare) }))
+	s.line(limitPen, band.X, band.Y, s.time.at(laneEnd(r)), band.Y)
+	s.Stroke(throughputPen, s.curve(samples, func(i int) (float64, bool) { return share.at(samples[i].ThroughputShare), true }))
+}
+
+// moments are marked at different heights, so that they stay apart when they coincide.
+func (s *raceSheet) moments(top float64, r *result.Recovery) {
+	if r.Trace != nil {
+		for _, at := range r.Trace.CrashesS {
+			if x := s.time.at(at); s.time.holds(at) {
+				s.line(draw.Pen{Color: draw.Red, Width: 1.5}, x, top, x, top+laneHeight)
+				crashMark.at(s, x, top+5, 10)
+				if x+9+smallFont.Width("crash") < s.time.end {
+					s.tryText(x+9, top+10, "crash", smallFont, draw.Red)
+				}
+			}
+		}
+	}
+	if !r.Opened {
+		return
+	}
+	if x := s.time.at(r.TimeToAcceptS); s.time.holds(r.TimeToAcceptS) {
+		s.line(draw.Pen{Color: draw.Green, Width: 1.5}, x, top, x, top+clientsHeight)
+		acceptMark.at(s, x, top+clientsHeight-5, 11)
+	}
+	if r.BackToNormalS > 0 && s.time.holds(r.BackToNormalS) {
+		y := scale{high: s.topRate, start: top + clientsHeight, end: top}.at(0.9 * r.NormalCommitsPerS)
+		normalMark.at(s, s.time.at(r.BackToNormalS), min(y, top+clientsHeight-19), 9)
+	}
+	if r.FullyRecoveredS > 0 && s.time.holds(r.FullyRecoveredS) {
+		recoveredMark.at(s, s.time.at(r.FullyRecoveredS), top+clientsHeight+2+phasesHeight/2, 9)
+	}
+}
+
+func problemText(r *result.Recovery) string {
+	problem, finder := r.Problems[0], "The verifier found"
+	if problem.FoundBy == "engine" {
+		finder = "The server reported"
+	}
+	text := fmt.Sprintf("%s: %s.", finder, strings.TrimSuffix(problem.What, "."))
+	if more := len(r.Problems) - 1; more > 0 {
+		text += fmt.Sprintf(" (And %d more.)", more)
+	}
+	return text
+}
+
+func laneText(r *result.Recovery) string {
+	text := fmt.Sprintf("%s (%s), %s.", report.LaneName(r), report.Origin(r.Strategy), report.Verdict(r))
+	if r.Opened {
+		text += fmt.Sprintf(" Accepts connections at %s, fully recovered at %s", report.Seconds(r.TimeToAcceptS), report.Seconds(r.FullyRecoveredS))
+		if r.BackToNormalS > 0 {
+			text += ", back to 90% of normal speed at " + report.Seconds(r.BackToNormalS)
+		}
+		text += "."
+	}
+	var phases []string
+	for _, phase := range r.Phases {
+		words := report.PhaseTitle(phase.Name) + " " + report.Seconds(phase.EndS-phase.StartS)
+		if phase.Crashed {
+			words += " (cut short by a crash)"
+		}
+		phases = append(phases, words)
+	}
+	if len(phases) > 0 {
+		text += " Phases: " + report.List(phases) + "."
+	}
+	if len(r.Problems) > 0 {
+		text += " " + problemText(r)
+	}
+	return text
+}
