@@ -1,0 +1,93 @@
+package datadir
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+
+	"walsim/engine/pg"
+)
+
+// File is an open file of the user's.
+type File interface {
+	io.ReaderAt
+	io.Closer
+}
+
+// OpenFile opens a file for reading at any offset.
+func OpenFile(files fs.FS, name string) (File, error) {
+	opened, err := files.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	file, ok := opened.(File)
+	if !ok {
+		return nil, errors.Join(fmt.Errorf("%s cannot be read at an offset", name), opened.Close())
+	}
+	return file, nil
+}
+
+// ReadUpTo fills as much of p as the file has at that offset.
+func ReadUpTo(file File, p []byte, offset int64) (int, error) {
+	n, err := file.ReadAt(p, offset)
+	if errors.Is(err, io.EOF) {
+		err = nil
+	}
+	return n, err
+}
+
+// readOnce opens a file for one read.
+func readOnce(files fs.FS, name string, p []byte, offset int64) (int, error) {
+	file, err := OpenFile(files, name)
+	if err != nil {
+		return 0, err
+	}
+	n, err := ReadUpTo(file, p, offset)
+	return n, errors.Join(err, file.Close())
+}
+
+// chunkSize makes reads few, and still leaves what they bring in the processor's cache.
+const chunkSize = 256 << 10
+
+// pages is a wal.PageSource for reading forwards.
+type pages struct {
+	in    *Input
+	start pg.LSN // of chunk
+	chunk []byte
+	// before is called ahead of each read, and can stop it.
+	before func(addr pg.LSN) error
+}
+
+func (p *pages) ReadPage(addr pg.LSN) ([]byte, error) {
+	if addr < p.start || addr-p.start >= pg.LSN(len(p.chunk)) {
+		if err := p.fill(addr); err != nil {
+			return nil, err
+		}
+	}
+	page := p.chunk[addr-p.start:]
+	return page[:min(len(page), pg.BlockSize)], nil
+}
+
+func (p *pages) fill(addr pg.LSN) error {
+	if err := p.before(addr); err != nil {
+		return err
+	}
+	format := p.in.Format
+	segment := p.in.find(format.Segment(addr))
+	if segment == nil {
+		return fs.ErrNotExist
+	}
+	if segment.fault != nil {
+		return segment.fault
+	}
+	if p.chunk == nil {
+		p.chunk = make([]byte, chunkSize)
+	}
+	offset := format.Offset(addr)
+	n, err := readOnce(p.in.Files, segment.Path, p.chunk[:min(chunkSize, format.SegmentSize-offset)], offset)
+	if p.start, p.chunk = addr, p.chunk[:n]; err != nil {
+		return unreadable(segment.Path, err)
+	}
+	return nil
+}
