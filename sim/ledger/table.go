@@ -1,6 +1,7 @@
 package ledger
 
 import (
+	"math/bits"
 	"slices"
 
 	"walsim/engine/pg"
@@ -11,9 +12,10 @@ import (
 type Row [4]int32
 
 // Hash mixes the columns. Sums of hashes compare sets of rows in any order.
-func (r Row) Hash() uint64 {
+func (r *Row) Hash() uint64 {
+	const oddConstant = 0xD6E8FEB86659FD93
 	low, high := uint64(uint32(r[0]))|uint64(uint32(r[1]))<<32, uint64(uint32(r[2]))|uint64(uint32(r[3]))<<32
-	return Mix(Mix(low) + high)
+	return Mix(low + bits.RotateLeft64(high*oddConstant, 32))
 }
 
 // Mix scatters the bits of x, one to one.
@@ -74,6 +76,21 @@ func (c *Contents) clone() *Contents {
 func (c *Contents) Get(key int32) (Row, bool) {
 	state := c.state(key)
 	return state.sum, state.rows > 0
+}
+
+// Holds reports whether row is the committed row with its key. It is Get for
+// every row of a table: it copies no arrays, which would stall the processor.
+func (c *Contents) Holds(row *Row) bool {
+	key, rows := row[0], int32(0)
+	a, b, d, e := row[0], row[1], row[2], row[3]
+	if key >= 1 && int(key) <= c.Rows {
+		initial := c.Initial(key)
+		rows, a, b, d, e = 1, a-initial[0], b-initial[1], d-initial[2], e-initial[3]
+	}
+	if changed := c.byKey.find(key); changed != nil {
+		rows, a, b, d, e = rows+changed.rows, a-changed.sum[0], b-changed.sum[1], d-changed.sum[2], e-changed.sum[3]
+	}
+	return rows == 1 && a|b|d|e == 0
 }
 
 func (c *Contents) state(key int32) (state difference) {

@@ -125,7 +125,7 @@ func (t *tableCheck) scanPage(id pg.PageID, p *page.Page) {
 			}
 			continue
 		}
-		row := t.visit(tid, tuple)
+		t.visit(tid, tuple)
 		if tuple.HeapOnly() {
 			if roots == nil {
 				roots = t.findRoots(p)
@@ -137,7 +137,7 @@ func (t *tableCheck) scanPage(id pg.PageID, p *page.Page) {
 		}
 		targets[root-1] = visible
 		for i := range t.Indexes {
-			t.pointers.keys[i][first+int(root)-1] = row[t.Indexes[i].Column]
+			t.pointers.keys[i][first+int(root)-1] = t.row[t.Indexes[i].Column]
 		}
 	}
 }

@@ -17,6 +17,7 @@ type tableCheck struct {
 	pointers pointers
 	roots    [heap.MaxTuples + 1]pg.Offset
 
+	row        ledger.Row // the one last visited
 	rows       int
 	rowHash    uint64
 	restHash   uint64 // of the data that the ledger does not hold
@@ -48,52 +49,49 @@ func checkTable(c *checker, contents *ledger.Contents) *tableCheck {
 	return t
 }
 
-// visit takes a visible tuple, and returns its row.
-func (t *tableCheck) visit(tid pg.TID, tuple heap.Tuple) (row ledger.Row) {
-	data := tuple.Data()
+// visit takes a visible tuple, and leaves its columns in t.row.
+func (t *tableCheck) visit(tid pg.TID, tuple heap.Tuple) {
+	data, row := tuple.Data(), &t.row
 	if len(data) < 4*t.Columns {
 		t.tupleProblem(tid, tuple, "has only %d bytes of data", len(data))
-		return row
+		return
 	}
-	for column := range t.Columns {
-		row[column] = int32(binary.LittleEndian.Uint32(data[4*column:]))
+	for column := range row[:t.Columns] {
+		row[column], data = int32(binary.LittleEndian.Uint32(data)), data[4:]
 	}
 	hash := row.Hash()
 	t.rows++
 	t.rowHash += hash
 	t.balance += int64(row[t.Balance])
-	if rest := data[4*t.Columns:]; !bytes.Equal(rest, t.Filler) {
-		t.restHash += ledger.Mix(hash + uint64(crc32.ChecksumIEEE(rest)))
+	if !bytes.Equal(data, t.Filler) {
+		t.restHash += ledger.Mix(hash + uint64(crc32.ChecksumIEEE(data)))
 		if t.Filler != nil {
 			t.tupleProblem(tid, tuple, "has a damaged filler")
 		}
 	}
 
-	if t.Keyless {
+	switch {
+	case t.Keyless:
 		t.visitKeyless(tid, tuple)
-		return row
-	}
-	want, exists := t.Get(row[0])
-	if exists && !t.keysFound[row[0]] {
+	case t.Holds(row) && !t.keysFound[row[0]]:
 		t.keysFound[row[0]] = true
 		t.expected++
-		if row == want {
-			return row
-		}
+	default:
+		t.wrongRow(tid, tuple)
 	}
-	t.wrongRow(tid, tuple, row)
-	return row
 }
 
-//go:noinline
-func (t *tableCheck) wrongRow(tid pg.TID, tuple heap.Tuple, row ledger.Row) {
-	switch want, exists := t.Get(row[0]); {
+func (t *tableCheck) wrongRow(tid pg.TID, tuple heap.Tuple) {
+	key, row := t.row[0], t.row[:t.Columns]
+	switch want, exists := t.Get(key); {
 	case !exists:
-		t.tupleProblem(tid, tuple, "is %v, but no row with that key is committed", row[:t.Columns])
-	case row != want:
-		t.tupleProblem(tid, tuple, "is %v, but the committed row is %v", row[:t.Columns], want[:t.Columns])
+		t.tupleProblem(tid, tuple, "is %v, but no row with that key is committed", row)
+	case t.keysFound[key]:
+		t.tupleProblem(tid, tuple, "is a second visible row with key %d", key)
 	default:
-		t.tupleProblem(tid, tuple, "is a second visible row with key %d", row[0])
+		t.keysFound[key] = true
+		t.expected++
+		t.tupleProblem(tid, tuple, "is %v, but the committed row is %v", row, want[:t.Columns])
 	}
 }
 
