@@ -205,4 +205,5 @@ func (b *Backend) DropDatabase(database pg.OID) error {
 	maps.DeleteFunc(b.forks, func(fork pg.RelFork, _ []*page.Page) bool { return fork.Rel.Database == database })
 	return nil
 }
+
 var _ access.Backend = (*Backend)(nil)
