@@ -90,8 +90,10 @@ func (s *store) make(name string, isDir bool) (*inode, error) {
 	if err != nil {
 		return nil, err
 	}
-	n := &inode{id: nodeID(len(s.nodes)), isDir: isDir, reshaped: s.journal.running}
+	n := &inode{id: nodeID(len(s.nodes)), isDir: isDir}
 	s.nodes = append(s.nodes, n)
+	defer s.journal.joinFrom(len(s.journal.undo))
+	s.logContents(n)
 	s.relink(dir, path.Base(name), n.id)
 	return n, nil
 }
