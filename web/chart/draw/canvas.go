@@ -2,7 +2,8 @@ package draw
 
 import (
 	"math"
-	"syscall/js"
+
+	"github.com/vugu/vugu/js"
 )
 
 // Canvas shows scenes on a <canvas>. It draws a scene's still part once, on a
