@@ -8,8 +8,8 @@ import (
 	"walsim/engine/vm"
 )
 
-// minSkip is the shortest run of all-visible pages that vacuum skips: a shorter gap would only upset readahead.
-const minSkip = 32
+// MinSkip is the shortest run of all-visible pages that vacuum skips: a shorter gap would only upset readahead.
+const MinSkip = 32
 
 // Vacuum reclaims the heap's dead tuples, in three passes. It prunes each page
 // and collects the dead line pointers; has cleanIndexes remove the entries for
@@ -21,7 +21,7 @@ func (t *Table) Vacuum(cleanIndexes func(dead []pg.TID)) {
 	blocks := t.backend.Blocks(t.main())
 	for block := pg.BlockNumber(0); block < blocks; {
 		next := t.nextToVacuum(block, blocks)
-		if next-block >= minSkip {
+		if next-block >= MinSkip {
 			block = next
 		}
 		for ; block <= next; block++ {

@@ -137,17 +137,15 @@ func (j *janitor) grow(h *handle) {
 	j.end()
 }
 
-// shrink vacuums first, so that rows deleted last time have had time to become removable.
 func (j *janitor) shrink(h *handle) {
-	h.vacuum()
 	j.begin()
 	j.statement()
 	rows := j.rows(h)
 	for key := j.between(0, rows/2) + 1; int(key) <= rows; key++ {
 		h.remove(key)
 	}
-	if j.end() && j.session.awaitCommits(j.client, j.session.committed+int64(2*j.session.env.Clients)) {
-		h.vacuum()
+	if deleter := j.write(); j.end() {
+		h.vacuumAfter(deleter)
 	}
 }
 

@@ -21,7 +21,7 @@ type client struct {
 
 	tx      *ledger.Tx
 	began   host.Time
-	wrote   bool        // the transaction has an id
+	xid     pg.XID      // once the transaction has written
 	entered []*relation // whose shared locks it holds
 }
 
@@ -70,15 +70,20 @@ func (c *client) statement() {
 	c.StartStatement()
 }
 
-func (c *client) begin() { c.tx, c.began, c.wrote = c.session.ledger.Begin(), c.Now(), false }
+func (c *client) begin() { c.tx, c.began, c.xid = c.session.ledger.Begin(), c.Now(), pg.InvalidXID }
+
+// write comes before the transaction changes anything.
+func (c *client) write() pg.XID {
+	if c.xid == pg.InvalidXID {
+		c.xid = c.XID()
+	}
+	return c.xid
+}
 
 // commit returns when it began.
 func (c *client) commit() host.Time {
-	began, xid := c.Now(), pg.InvalidXID
-	if c.wrote {
-		xid = c.XID()
-	}
-	c.tx.Committing(xid)
+	began := c.Now()
+	c.tx.Committing(c.xid)
 	c.Commit()
 	c.tx.Acknowledged()
 	c.leaveTables()

@@ -58,7 +58,7 @@ func (h *handle) find(key int32) (found heap.Row) {
 func (h *handle) claim(key int32) (heap.Row, ledger.Row, bool) {
 	row := h.find(key)
 	if row.Tuple != nil {
-		h.client.wrote = true
+		h.client.write()
 		row = h.heap.Claim(row.TID)
 	}
 	if row.Tuple == nil {
@@ -115,7 +115,7 @@ func (h *handle) index(row ledger.Row, tid pg.TID) {
 // insert is INSERT. The client must know that the key is free.
 func (h *handle) insert(row ledger.Row) {
 	c := h.client
-	c.wrote = true
+	c.write()
 	putColumns(h.tuple, row[:h.Columns])
 	if h.Keyless {
 		binary.LittleEndian.PutUint64(h.tuple[len(h.tuple)-timeSize:], uint64(startOfTime+c.began/host.Microsecond))

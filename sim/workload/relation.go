@@ -89,11 +89,20 @@ func (h *handle) vacuum() {
 	})
 }
 
+// vacuumAfter first waits until no snapshot can see the rows that a committed transaction deleted.
+func (h *handle) vacuumAfter(deleter pg.XID) {
+	for c := h.client; !deleter.Precedes(c.Horizon()); {
+		if !c.session.awaitCommits(c, c.session.committed+1) {
+			return
+		}
+	}
+	h.vacuum()
+}
+
 // create makes a table's empty heap. Its indexes come with buildIndex.
 func (c *client) create(t ledger.Table) *handle {
 	t.Rows, t.Indexes = 0, nil
-	c.wrote = true
-	c.XID()
+	c.write()
 	c.CreateRelation(t.Heap)
 	c.tx.Create(t)
 	return c.handleOn(newRelation(t))
@@ -102,8 +111,7 @@ func (c *client) create(t ledger.Table) *handle {
 // buildIndex is CREATE INDEX, on a table that nobody else is writing.
 func (h *handle) buildIndex(index ledger.Index, expectedRows int) {
 	c := h.client
-	c.wrote = true
-	c.XID()
+	c.write()
 	entries := make([]btree.Entry, 0, expectedRows)
 	for row := range h.heap.IndexScan() {
 		entries = append(entries, btree.Entry{Key: h.columns(row.Tuple)[index.Column], TID: row.TID})
@@ -117,7 +125,7 @@ func (h *handle) buildIndex(index ledger.Index, expectedRows int) {
 
 func (h *handle) drop() {
 	c := h.client
-	c.wrote = true
+	c.write()
 	c.DropAtCommit(h.Heap)
 	for _, index := range h.Indexes {
 		c.DropAtCommit(index.Rel)

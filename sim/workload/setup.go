@@ -74,10 +74,14 @@ func (h *loadedHeap) fill(block pg.BlockNumber, p *page.Page) {
 	}
 }
 
-// fillFreeSpace lists only the last page, since vacuum skips the frozen ones before it.
+// fillFreeSpace lists the last page's room, unless the heap is long enough for vacuum to have skipped its frozen pages.
 func (h *loadedHeap) fillFreeSpace(block pg.BlockNumber, p *page.Page) {
-	h.fill(h.blocks-1, p)
-	fsm.Fill(p, block, h.blocks-1, heap.FreeSpace(p))
+	free := 0
+	if h.blocks < heap.MinSkip {
+		h.fill(h.blocks-1, p)
+		free = heap.FreeSpace(p)
+	}
+	fsm.Fill(p, block, h.blocks-1, free)
 }
 
 // entries are in order because an indexed column is either the key or zero.

@@ -1,51 +1,51 @@
 package workload
 
-import "walsim/engine/heap"
+import "walsim/engine/pg"
 
-// truncations is how often the orders table loses its end.
-const truncations = 3
-
-// ordersPerCut is 2% of the orders, but enough to empty a page.
-func (h *handle) ordersPerCut() int {
-	return max(h.Rows/50, heap.PerPage(len(h.tuple), roomForUpdates))
-}
-
-// tpcbWithOrders also updates one of the orders that are never cut off.
+// tpcbWithOrders also updates an order, unless that has been deleted.
 func tpcbWithOrders(c *client) bool {
 	t := c.drawTransfer()
 	c.roundTrip() // BEGIN
 	c.orders.enter()
 	c.statement()
-	c.orders.add(c.between(1, c.orders.Rows-truncations*c.orders.ordersPerCut()), balanceColumn, t.delta)
+	c.orders.tryAdd(c.between(1, c.orders.Rows), balanceColumn, t.delta)
 	c.tpcb(t)
 	c.roundTrip() // END
 	return true
 }
 
-// shrinkOrders deletes the last orders and has vacuum give back their pages, at
-// even steps of the run. A run with no limit on transactions is taken to last
-// until it has written about as much WAL as the accounts take up.
+// shrinkOrders cuts off the end of the orders three times, at even steps of the
+// run. A run with no limit on transactions is taken to last until it has written
+// about as much WAL as the accounts take up.
 func shrinkOrders(c *client) {
-	const accountsPerTransaction = 50
-	s, orders := c.session, c.orders
-	if s.env.Life > 0 {
-		return
-	}
+	const cuts, accountsPerTransaction = 3, 50
+	s := c.session
 	length := s.env.Limit
 	if length == 0 {
 		length = int64(s.plan.Accounts / accountsPerTransaction)
 	}
-	last := orders.Rows
-	for cut := int64(1); cut <= truncations && s.awaitCommits(c, length*cut/(truncations+1)); cut++ {
-		c.begin()
-		c.statement()
-		for range orders.ordersPerCut() {
-			orders.remove(int32(last))
-			last--
-		}
-		c.commit()
-		// Vacuum cannot remove rows that a running transaction may still see.
-		s.awaitCommits(c, s.committed+int64(4*s.env.Clients))
-		orders.vacuum()
+	for cut := int64(1); s.env.Life == 0 && cut <= cuts && s.awaitCommits(c, length*cut/(cuts+1)); cut++ {
+		c.orders.cutTail()
 	}
+}
+
+// cutTail deletes the rows on the last 2% of the table's pages, and has vacuum give those back.
+func (h *handle) cutTail() {
+	c := h.client
+	c.begin()
+	c.statement()
+	blocks := c.Blocks(h.Heap.Fork(pg.MainFork))
+	var doomed []int32
+	for row := range h.heap.Scan() {
+		if row.TID.Block >= blocks-max(blocks/50, 1) {
+			doomed = append(doomed, h.columns(row.Tuple)[0])
+		}
+	}
+	c.statement()
+	for _, key := range doomed {
+		h.remove(key)
+	}
+	deleter := c.write()
+	c.commit()
+	h.vacuumAfter(deleter)
 }
