@@ -166,3 +166,6 @@ func (s Scenario) JSON() []byte {
 	}
 	return append(text, '\n')
 }
+
+// Equal reports whether two scenarios would be written as the same file.
+func (s Scenario) Equal(other Scenario) bool { return string(s.JSON()) == string(other.JSON()) }

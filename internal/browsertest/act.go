@@ -1,0 +1,181 @@
+package browsertest
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/chromedp"
+
+	"walsim/internal/testtool"
+)
+
+// patience only ends a test that is stuck. It times nothing.
+const patience = 90 * time.Second
+
+func quote(text string) string {
+	quoted, _ := json.Marshal(text) // a string always can be
+	return string(quoted)
+}
+
+func element(selector string) string { return "document.querySelector(" + quote(selector) + ")" }
+
+// Load goes to an address of the site, and waits for the page to run.
+func (tab *Tab) Load(address string) {
+	tab.t.Helper()
+	Run(tab, chromedp.Navigate(address))
+	tab.Wait(`[data-state="running"]`)
+}
+
+// Address is the tab's URL.
+func (tab *Tab) Address() string { return Eval[string](tab, "location.href") }
+
+// Resize sets the window's size in CSS pixels.
+func (tab *Tab) Resize(width, height int64) { Run(tab, chromedp.EmulateViewport(width, height)) }
+
+// Prefer sets the system's theme, "light" or "dark", and whether it asks for reduced motion.
+func (tab *Tab) Prefer(theme string, reducedMotion bool) {
+	motion := "no-preference"
+	if reducedMotion {
+		motion = "reduce"
+	}
+	Call(tab, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: []*emulation.MediaFeature{
+		{Name: "prefers-color-scheme", Value: theme}, {Name: "prefers-reduced-motion", Value: motion},
+	}})
+}
+
+// WaitFor waits until a JavaScript expression is truthy.
+func (tab *Tab) WaitFor(expression string) {
+	tab.t.Helper()
+	for deadline := time.Now().Add(patience); !Eval[bool](tab, "Boolean("+expression+")"); time.Sleep(20 * time.Millisecond) {
+		if time.Now().After(deadline) || Eval[bool](tab, "Boolean("+element("body > .notice.error")+")") {
+			tab.t.Fatalf("waited in vain for %s\nThe page says:\n%s", expression, Eval[string](tab, "document.body.innerText"))
+		}
+	}
+}
+
+// Wait waits for an element to exist.
+func (tab *Tab) Wait(selector string) {
+	tab.t.Helper()
+	tab.WaitFor(element(selector))
+}
+
+// WaitGone waits until no element matches.
+func (tab *Tab) WaitGone(selector string) {
+	tab.t.Helper()
+	tab.WaitFor("!" + element(selector))
+}
+
+// WaitText waits for an element to contain some text.
+func (tab *Tab) WaitText(selector, text string) {
+	tab.t.Helper()
+	tab.WaitFor(element(selector) + "?.textContent.includes(" + quote(text) + ")")
+}
+
+// Has reports whether an element exists now.
+func (tab *Tab) Has(selector string) bool { return Eval[bool](tab, "Boolean("+element(selector)+")") }
+
+// Text waits for an element, and gives the text that it shows.
+func (tab *Tab) Text(selector string) string {
+	tab.t.Helper()
+	return tab.Property(selector, "innerText")
+}
+
+// Property waits for an element, and gives one of its properties as text.
+func (tab *Tab) Property(selector, name string) string {
+	tab.t.Helper()
+	tab.Wait(selector)
+	return Eval[string](tab, "String("+element(selector)+"["+quote(name)+"])")
+}
+
+// Box is an element's place in the window.
+type Box struct {
+	X      float64 `json:"x"`
+	Y      float64 `json:"y"`
+	Width  float64 `json:"width"`
+	Height float64 `json:"height"`
+}
+
+// Box waits for an element to be shown and enabled, scrolls to it, and gives its place.
+func (tab *Tab) Box(selector string) Box {
+	tab.t.Helper()
+	tab.WaitFor(element(selector) + `?.checkVisibility() && !` + element(selector) + ".disabled")
+	return Eval[Box](tab, `(e => (e.scrollIntoView({block: "nearest"}), e.getBoundingClientRect().toJSON()))(`+element(selector)+")")
+}
+
+// Click clicks the middle of an element with the mouse.
+func (tab *Tab) Click(selector string) {
+	tab.t.Helper()
+	box := tab.Box(selector)
+	Run(tab, chromedp.MouseClickXY(box.X+box.Width/2, box.Y+box.Height/2))
+}
+
+// Press focuses an element and presses keys, such as kb.ArrowRight.
+func (tab *Tab) Press(selector, keys string) {
+	tab.t.Helper()
+	tab.Box(selector)
+	Eval[bool](tab, element(selector)+".focus(), true")
+	Run(tab, chromedp.KeyEvent(keys))
+}
+
+// Type types over the text of an input, and presses Enter.
+func (tab *Tab) Type(selector, text string) {
+	tab.t.Helper()
+	tab.Box(selector)
+	Eval[bool](tab, element(selector)+".select(), true")
+	tab.Press(selector, "\b"+text+"\r")
+}
+
+// Choose sets a select, a slider or a textarea to a value.
+func (tab *Tab) Choose(selector, value string) {
+	tab.t.Helper()
+	tab.Box(selector)
+	Eval[bool](tab, fmt.Sprintf(`(e => (e.value = %s, ["input", "change"].every(name => e.dispatchEvent(new Event(name, {bubbles: true})))))(%s)`,
+		quote(value), element(selector)))
+}
+
+// Upload chooses files in a file input.
+func (tab *Tab) Upload(selector string, paths ...string) {
+	tab.t.Helper()
+	tab.Wait(selector)
+	Run(tab, chromedp.SetUploadFiles(chromedp.CSS(selector), paths))
+}
+
+// Screenshot writes the whole page as a PNG.
+func (tab *Tab) Screenshot(path string) {
+	tab.t.Helper()
+	Eval[bool](tab, "new Promise(done => requestAnimationFrame(() => setTimeout(done, 50, true)))")
+	if err := os.WriteFile(path, Run(tab, chromedp.FullScreenshot(100)), 0o644); err != nil {
+		tab.t.Fatal(err)
+	}
+}
+
+// CheckAccessibility fails the test for each serious or critical finding of axe-core.
+func (tab *Tab) CheckAccessibility() {
+	tab.t.Helper()
+	if !Eval[bool](tab, "'axe' in window") {
+		axe, err := os.ReadFile(filepath.Join(testtool.NodePackage(tab.t, "axe-core"), "axe.min.js"))
+		if err != nil {
+			tab.t.Fatal(err)
+		}
+		Eval[bool](tab, string(axe)+";true")
+	}
+	findings := Eval[[]string](tab, `axe.run({resultTypes: ["violations"]}).then(({violations}) => violations
+		.filter(v => v.impact === "serious" || v.impact === "critical")
+		.flatMap(v => v.nodes.map(node => v.help + ": " + node.target + ": " + node.failureSummary)))`)
+	if len(findings) > 0 {
+		tab.t.Errorf("axe-core:\n%s", strings.Join(findings, "\n"))
+	}
+}
+
+// CheckFits fails the test if the page scrolls sideways.
+func (tab *Tab) CheckFits() {
+	tab.t.Helper()
+	if excess := Eval[int](tab, "document.documentElement.scrollWidth - document.documentElement.clientWidth"); excess > 0 {
+		tab.t.Errorf("the page is %d px wider than its window", excess)
+	}
+}

@@ -1,0 +1,100 @@
+// Package browser wraps the few browser services that components need.
+// It builds natively too, where Present is false and components only pre-render.
+//
+// The page has one thread and no locks: every callback runs to its end, and none may block.
+package browser
+
+import (
+	"time"
+
+	"github.com/vugu/vugu/js"
+)
+
+// Present reports whether the code runs in a browser.
+func Present() bool { return js.Global().Truthy() }
+
+// Document is the page's document.
+func Document() js.Value { return js.Global().Get("document") }
+
+// Refresh asks for the components to be rendered again. An event handler in a
+// .vugu file and a worker's callback need not call it. Package dom sets it.
+var Refresh = func() {}
+
+// Listen calls handle for each event until stop is called. It does not Refresh.
+func Listen(target js.Value, event string, handle func(event js.Value)) (stop func()) {
+	listener := Callback(handle)
+	options := js.ValueOf(map[string]any{"passive": false})
+	target.Call("addEventListener", event, listener, options)
+	return func() {
+		target.Call("removeEventListener", event, listener, options)
+		listener.Release()
+	}
+}
+
+// Callback makes a JavaScript function of one argument. The caller releases it.
+func Callback(call func(argument js.Value)) js.Func {
+	return js.FuncOf(func(_ js.Value, args []js.Value) any {
+		argument := js.Undefined()
+		if len(args) > 0 {
+			argument = args[0]
+		}
+		call(argument)
+		return nil
+	})
+}
+
+// Await calls done with what a promise gives, then refreshes.
+func Await(promise js.Value, done func(js.Value, error)) {
+	var fulfilled, rejected js.Func
+	settle := func(value js.Value, err error) {
+		fulfilled.Release()
+		rejected.Release()
+		done(value, err)
+		Refresh()
+	}
+	fulfilled = Callback(func(value js.Value) { settle(value, nil) })
+	rejected = Callback(func(reason js.Value) { settle(js.Undefined(), js.Error{Value: reason}) })
+	promise.Call("then", fulfilled, rejected)
+}
+
+// Timer calls a function later. The zero Timer is idle.
+type Timer struct {
+	id       js.Value
+	callback js.Func
+	pending  bool
+}
+
+// Start replaces whatever the timer was going to call. It refreshes after the call.
+func (t *Timer) Start(delay time.Duration, call func()) {
+	t.Stop()
+	t.callback = Callback(func(js.Value) {
+		t.Stop()
+		call()
+		Refresh()
+	})
+	t.id, t.pending = js.Global().Call("setTimeout", t.callback, delay.Milliseconds()), true
+}
+
+// Stop drops the pending call, if any.
+func (t *Timer) Stop() {
+	if t.pending {
+		js.Global().Call("clearTimeout", t.id)
+		t.callback.Release()
+		t.pending = false
+	}
+}
+
+// Media is a CSS media query, whose "matches" changes with a "change" event.
+func Media(query string) js.Value { return js.Global().Call("matchMedia", query) }
+
+// ReducedMotion reports whether the user wants nothing to move unasked.
+func ReducedMotion() bool {
+	return Present() && Media("(prefers-reduced-motion: reduce)").Get("matches").Bool()
+}
+
+// Glue is the object that boot.js defines. It loads the site's files,
+// whether they are hosted or packed in the page.
+func Glue() js.Value { return js.Global().Get("walsim") }
+
+// Remember keeps a value in this browser, if the browser allows it.
+func Remember(key, value string) { Glue().Call("remember", key, value) }

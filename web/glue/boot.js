@@ -1,0 +1,112 @@
+// Loads the site's files and starts the page. Everything else is Go.
+"use strict";
+
+(() => {
+  const script = /** @type {HTMLScriptElement} */ (document.currentScript);
+  // The query changes with each build, so that no cache mixes the files of two.
+  const query = script.src ? new URL(script.src).search : "";
+
+  /**
+   * Reads a file of the site: from an element that holds it in base64, if the
+   * page has one, and otherwise from beside the page.
+   * @param {string} name
+   * @returns {Promise<Response>}
+   */
+  async function asset(name) {
+    const packed = document.getElementById(`asset:${name}`);
+    if (packed) {
+      return fetch(`data:application/octet-stream;base64,${packed.textContent}`);
+    }
+    const response = await fetch(name + query);
+    if (!response.ok) {
+      throw new Error(`${name} could not be loaded (HTTP ${response.status})`);
+    }
+    return response;
+  }
+
+  /**
+   * Remembers what a loader gave, but not that it failed.
+   * @template T
+   * @param {(name: string) => Promise<T>} load
+   * @returns {(name: string) => Promise<T>}
+   */
+  function once(load) {
+    /** @type {Map<string, Promise<T>>} */
+    const loaded = new Map();
+    return (name) => {
+      const promise = loaded.get(name) ?? load(name);
+      loaded.set(name, promise);
+      promise.catch(() => loaded.delete(name));
+      return promise;
+    };
+  }
+
+  // Programs are stored gzipped, so that they are small on any host.
+  const program = once(async (binary) => {
+    const { body } = await asset(`${binary}.wasm.gzip`);
+    const wasm = body?.pipeThrough(new DecompressionStream("gzip"));
+    return WebAssembly.compileStreaming(new Response(wasm, { headers: { "Content-Type": "application/wasm" } }));
+  });
+
+  const scriptAddress = once(async (name) => {
+    const text = await (await asset(name)).text();
+    return URL.createObjectURL(new Blob([text], { type: "text/javascript" }));
+  });
+
+  /**
+   * @param {string} binary a folder under wasm/
+   * @returns {Promise<Worker>} a worker that is ready for jobs
+   */
+  async function startWorker(binary) {
+    const [address, module] = await Promise.all([scriptAddress("worker.js"), program(binary)]);
+    const worker = new Worker(address, { name: binary });
+    await new Promise((resolve, reject) => {
+      worker.onmessage = ({ data: [kind, reason] }) => (kind === "ready" ? resolve(null) : reject(new Error(reason)));
+      worker.onerror = (event) => reject(new Error(event.message));
+      worker.postMessage(module);
+    });
+    return worker;
+  }
+
+  /**
+   * Storage may be full or forbidden, which costs only the memory of a choice.
+   * @template T
+   * @param {(storage: Storage) => T} use
+   */
+  function withStorage(use) {
+    try {
+      return use(localStorage);
+    } catch {
+      return null;
+    }
+  }
+  const recall = (/** @type {string} */ key) => withStorage((storage) => storage.getItem(`walsim.${key}`)) ?? "";
+  const remember = (/** @type {string} */ key, /** @type {string} */ value) =>
+    withStorage((storage) => storage.setItem(`walsim.${key}`, value));
+
+  /** @param {unknown} reason */
+  function showFailure(reason) {
+    const notice = document.createElement("p");
+    notice.className = "notice error";
+    notice.role = "alert";
+    notice.textContent = `walsim has stopped: ${reason}. Reload to go on; the address holds your scenario.`;
+    document.body.prepend(notice);
+  }
+
+  async function startPage() {
+    const go = new Go();
+    const page = program("page");
+    // Loaded now, the simulator is there when it is needed, even with no network left.
+    Promise.allSettled([program("worker"), scriptAddress("worker.js")]);
+    await go.run(await WebAssembly.instantiate(await page, go.importObject));
+    throw new Error("the page's program ended");
+  }
+
+  const { dataset } = document.documentElement;
+  dataset.state = location.hash ? "linked" : "loading";
+  if (recall("theme")) {
+    dataset.theme = recall("theme");
+  }
+  Object.assign(globalThis, { walsim: { asset, startWorker, recall, remember } });
+  startPage().catch(showFailure);
+})();

@@ -1,0 +1,47 @@
+// Package job declares the work that the page asks of its simulation worker.
+package job
+
+import (
+	"walsim/sim/miniature"
+	"walsim/sim/result"
+	"walsim/sim/scenario"
+	"walsim/web/worker"
+)
+
+// Simulator is the one worker that all pages share, so that one memory budget holds.
+var Simulator = &worker.Client{Binary: "worker"}
+
+// Run runs a scenario. The worker keeps its last crash, so a run that changes only lanes is quick.
+var Run = worker.Job[RunRequest, RunEvent]{Name: "run"}
+
+// RunRequest is a scenario, and what to report of it.
+type RunRequest struct {
+	Scenario scenario.Scenario
+	Trace    bool // with what the pictures play
+	NoLanes  bool // only up to the crash
+}
+
+// RunEvent has one field set.
+type RunEvent struct {
+	Progress *result.Progress `json:",omitempty"`
+	// Crashed is the result before any lane.
+	Crashed *result.Result `json:",omitempty"`
+	Lane    *Lane          `json:",omitempty"`
+	// Caveats come last, as the lanes may add to them.
+	Caveats []string `json:",omitempty"`
+}
+
+// Lane is a finished recovery.
+type Lane struct {
+	Index    int
+	Recovery result.Recovery
+}
+
+// Check refuses at once a scenario that the worker would refuse.
+func Check(s scenario.Scenario) (scenario.Plan, error) {
+	plan, err := s.Resolve()
+	if err == nil {
+		_, _, _, err = miniature.Of(plan, miniature.Browser)
+	}
+	return plan, err
+}

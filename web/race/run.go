@@ -1,0 +1,103 @@
+// Package race runs a scenario in the worker and plays its result.
+package race
+
+import (
+	"walsim/sim/result"
+	"walsim/sim/scenario"
+	"walsim/web/job"
+	"walsim/web/worker"
+)
+
+// Run is one scenario's result, as it arrives from the worker. The zero Run is idle.
+type Run struct {
+	Request job.RunRequest
+	Plan    scenario.Plan
+	// Result is nil until the crash. Its Recoveries are the lanes that have arrived, in order.
+	Result   *result.Result
+	Progress result.Progress
+	// Err is why the run ended early: a wrong scenario, or worker.ErrDied.
+	Err error
+	// Changed, if set, is called as the crash and each lane arrive, and at the end.
+	Changed func()
+
+	state state
+	call  *worker.Call
+	early map[int]result.Recovery // lanes that arrived before their turn
+}
+
+type state uint8
+
+const (
+	idle state = iota
+	busy
+	done
+	cancelled
+	failed
+)
+
+// Start drops what the Run held, and runs a request.
+func (r *Run) Start(request job.RunRequest) {
+	r.call.Cancel()
+	*r = Run{Request: request, Changed: r.Changed, state: busy, early: map[int]result.Recovery{}}
+	var err error
+	if r.Plan, err = job.Check(request.Scenario); err != nil {
+		r.end(err)
+		return
+	}
+	r.call = job.Run.Start(job.Simulator, request, r.receive, r.end)
+}
+
+// Cancel stops a run that is under way, and keeps what has arrived.
+func (r *Run) Cancel() {
+	if r.state == busy {
+		r.call.Cancel()
+		r.state = cancelled
+		r.notify()
+	}
+}
+
+// Busy reports whether the run is under way.
+func (r *Run) Busy() bool { return r.state == busy }
+
+// Done reports whether the whole result has arrived.
+func (r *Run) Done() bool { return r.state == done }
+
+// Lanes are the recoveries that have arrived.
+func (r *Run) Lanes() []result.Recovery {
+	if r.Result == nil {
+		return nil
+	}
+	return r.Result.Recoveries
+}
+
+func (r *Run) receive(event job.RunEvent) {
+	switch {
+	case event.Progress != nil:
+		r.Progress = *event.Progress
+		return
+	case event.Crashed != nil:
+		r.Result = event.Crashed
+	case event.Lane != nil:
+		r.early[event.Lane.Index] = event.Lane.Recovery
+		for next, ok := r.early[len(r.Lanes())]; ok; next, ok = r.early[len(r.Lanes())] {
+			r.Result.Recoveries = append(r.Result.Recoveries, next)
+		}
+	default:
+		r.Result.Caveats = event.Caveats
+	}
+	r.notify()
+}
+
+func (r *Run) end(err error) {
+	r.Err, r.state = err, done
+	if err != nil {
+		r.state = failed
+	}
+	r.notify()
+}
+
+func (r *Run) notify() {
+	if r.Changed != nil {
+		r.Changed()
+	}
+}

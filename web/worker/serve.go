@@ -1,0 +1,76 @@
+package worker
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/vugu/vugu/js"
+
+	"walsim/web/browser"
+)
+
+// Handler is the worker's side of a Job.
+type Handler struct {
+	name string
+	run  func(ctx context.Context, request []byte) error
+}
+
+// Handle binds a job to the code that does it. A worker hears of a
+// cancellation only inside emit, so long work must emit now and then.
+func (j Job[Request, Event]) Handle(run func(ctx context.Context, request Request, emit func(Event)) error) Handler {
+	return Handler{j.Name, func(ctx context.Context, body []byte) error {
+		var request Request
+		if err := json.Unmarshal(body, &request); err != nil {
+			return err
+		}
+		lastHeard := time.Now()
+		return run(ctx, request, func(event Event) {
+			message{kind: kindEvent, body: encode(event)}.post(js.Global())
+			if time.Since(lastHeard) > patience/4 {
+				time.Sleep(time.Microsecond) // returns to the event loop, which delivers messages
+				lastHeard = time.Now()
+			}
+		})
+	}}
+}
+
+type filesKey struct{}
+
+// Files is what the page passed to StartWithFiles.
+func Files(ctx context.Context) js.Value {
+	files, _ := ctx.Value(filesKey{}).(js.Value)
+	return files
+}
+
+// Serve runs the jobs that the page sends, for ever.
+func Serve(handlers ...Handler) {
+	cancel := func() {}
+	browser.Listen(js.Global(), "message", func(event js.Value) {
+		m := receive(event)
+		if m.kind == kindCancel {
+			cancel()
+			return
+		}
+		var ctx context.Context
+		ctx, cancel = context.WithCancel(context.WithValue(context.Background(), filesKey{}, m.files))
+		go func() {
+			end := message{kind: kindEnd}
+			if err := run(ctx, handlers, m); err != nil {
+				end.name = err.Error()
+			}
+			end.post(js.Global())
+		}()
+	})
+	select {}
+}
+
+func run(ctx context.Context, handlers []Handler, m message) error {
+	at := slices.IndexFunc(handlers, func(h Handler) bool { return h.name == m.name })
+	if at < 0 {
+		return fmt.Errorf("this worker has no job named %q", m.name)
+	}
+	return handlers[at].run(ctx, m.body)
+}
