@@ -10,7 +10,7 @@ require (
 	github.com/pierrec/lz4/v4 v4.2.0
 	github.com/vugu/vjson v0.0.0-20200505061711-f9cbed27d3d9
 	github.com/vugu/vugu v0.4.0
-	golang.org/x/sync v0.25.0
+	go.yaml.in/yaml/v3 v3.0.6
 	golang.org/x/text v0.45.0
 )
 

@@ -1,0 +1,36 @@
+package paste
+
+import "regexp"
+
+var (
+	controlRedo    = regexp.MustCompile(`(?:checkpoint's\s+redo\s+location|redo-position\s+des\s+letzten\s+checkpoints)\W+` + lsnPattern)
+	controlSetting = regexp.MustCompile(`(?:(bytes\s+per\s+wal\s+segment|bytes\s+pro\s+wal-segment)|checkpoint's\s+full_page_writes)\W+(\w+)`)
+	controlState   = regexp.MustCompile(`database\s+cluster\s+state\W+(in archive recovery|shut down in recovery|shut down)`)
+	controlBlock   = regexp.MustCompile(`database\s+block\s+size\W+(\d+)`)
+)
+
+// readControlLine takes a line in lower case, and reports whether it is one of pg_controldata's.
+func (r *reader) readControlLine(line string) bool {
+	if !containsAny(line, "checkpoint", "bytes", "cluster", "block") {
+		return false
+	}
+	setting, state, block := controlSetting.FindStringSubmatch(line), controlState.FindStringSubmatch(line), controlBlock.FindStringSubmatch(line)
+	switch redo := findLSN(controlRedo, line); {
+	case redo != 0:
+		r.Redo = redo
+		r.found++
+	case setting != nil && setting[1] != "":
+		r.assign("wal_segment_size", setting[2])
+	case setting != nil:
+		r.assign("full_page_writes", setting[2])
+	case state != nil && state[1] == "shut down":
+		r.note(WasRead, "pg_controldata says that the server was shut down cleanly, so its next start needs no recovery")
+	case state != nil:
+		r.note(WasRead, "pg_controldata is a standby's or a restore's, and walsim models only crash recovery")
+	case block != nil && block[1] != "8192":
+		r.note(Assumed, "pages of 8 KiB, although pg_controldata gives another block size")
+	default:
+		return false
+	}
+	return true
+}

@@ -1,0 +1,98 @@
+package paste
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// reader gathers findings from one source after another.
+type reader struct {
+	Facts
+	at    place
+	found int // findings so far
+
+	events     []event
+	translated place // the first line that looks like redo in another language
+
+	settings map[string]finding
+	mentions map[string]place // settings named where they could not be read
+	columns  columns
+	pending  string // a setting whose value should follow on a later line
+}
+
+// place is a line of a source.
+type place struct {
+	source string
+	line   int
+}
+
+func (p place) String() string { return fmt.Sprintf("%s, line %d", p.source, p.line) }
+
+var (
+	terminalColour = regexp.MustCompile("\x1b\\[[0-9;]*[mK]")
+	// typography undoes what mail programs and chat tools do to text.
+	typography = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u00a0", " ", "\u200b", "", "\ufeff", "", "‘", "'", "’", "'", "│", "|")
+)
+
+// readSource reports whether the text held anything of use.
+func (r *reader) readSource(name, text string) bool {
+	found, events := r.found, len(r.events)
+	r.at, r.columns, r.pending = place{name, 1}, columns{}, ""
+	r.readText(terminalColour.ReplaceAllString(typography.Replace(text), ""), 0)
+	if own := r.events[events:]; newestFirst(own) {
+		slices.Reverse(own)
+	}
+	return r.found > found
+}
+
+// maxDepth bounds text within JSON within text.
+const maxDepth = 3
+
+func (r *reader) readText(text string, depth int) {
+	// Where a value turns out to be broken, its lines are read one by one. Not
+	// looking beyond a line again until then keeps the time linear.
+	brokenUntil, lineEnd := 0, -1
+	for at := 0; at < len(text); {
+		if at > lineEnd {
+			line, _, _ := strings.Cut(text[at:], "\n")
+			lineEnd = at + len(line)
+		}
+		line, rest := text[at:lineEnd], text[at:]
+		if at < brokenUntil {
+			rest = line
+		}
+		length, ok := 0, false
+		if depth < maxDepth {
+			length, ok = r.readStructured(line, rest, depth)
+		}
+		if !ok {
+			brokenUntil = max(brokenUntil, at+length)
+			r.readLine(line)
+			length = len(line) + 1
+		}
+		end := min(len(text), at+length)
+		if depth == 0 {
+			r.at.line += strings.Count(text[at:end], "\n")
+		}
+		at = end
+	}
+}
+
+func containsAny(text string, words ...string) bool {
+	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(text, word) })
+}
+
+// maxLine is more than any line of interest needs, with its prefix.
+const maxLine = 8 << 10
+
+func (r *reader) readLine(line string) {
+	if line == "" {
+		return
+	}
+	line = strings.ToLower(line[:min(len(line), maxLine)])
+	if !r.readLogLine(line, "") && !r.readControlLine(line) {
+		r.readSettingsLine(line)
+	}
+}
