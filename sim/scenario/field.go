@@ -122,7 +122,7 @@ func optional[T numeric](domain config.Domain, at func(*Scenario) **T) Field {
 	}
 }
 
-func flag(at func(*Scenario) *bool) Field {
+func toggle(at func(*Scenario) *bool) Field {
 	return Field{
 		Domain: config.Domain{Type: config.Bool},
 		get: func(s *Scenario) string {

@@ -48,7 +48,7 @@ var dottedFields = []Field{
 		"Zipf exponent of the choice of keys. 0 is uniform."),
 	describe("workload.preallocate", "", optional(anySize, func(s *Scenario) **Size { return &s.Workload.Preallocate }),
 		"WAL to preallocate before the workload, up to max_wal_size. 0 means min_wal_size; left out, nothing is preallocated."),
-	describe("workload.force_preallocate", "off", flag(func(s *Scenario) *bool { return &s.Workload.ForcePreallocate }),
+	describe("workload.force_preallocate", "off", toggle(func(s *Scenario) *bool { return &s.Workload.ForcePreallocate }),
 		"Let workload.preallocate go past max_wal_size."),
 
 	describe("crash.kind", "process", choice(func(s *Scenario) *CrashKind { return &s.Crash.Kind }, ProcessCrash, PowerLoss),
@@ -61,7 +61,7 @@ var dottedFields = []Field{
 		"Crash once the workload has written this much WAL."),
 	describe("crash.after_s", "", number(seconds, func(s *Scenario) *float64 { return &s.Crash.AfterS }),
 		"Crash after this many seconds."),
-	describe("crash.hold_checkpoints", "off", flag(func(s *Scenario) *bool { return &s.Crash.HoldCheckpoints }),
+	describe("crash.hold_checkpoints", "off", toggle(func(s *Scenario) *bool { return &s.Crash.HoldCheckpoints }),
 		"Run no checkpoint during the workload, so that all of its WAL is replayed."),
 
 	describe("disk.profile", hardware.DefaultProfile, choice(func(s *Scenario) *string { return &s.Disk.Profile }, hardware.ProfileNames()...),
@@ -106,6 +106,6 @@ var dottedFields = []Field{
 		"Clients that return once a server opens: by default as many as the workload's. 0 leaves it idle."),
 	describe("resume.for_s", "", number(seconds, func(s *Scenario) *float64 { return &s.Resume.ForS }),
 		"Seconds that they run for. Left out, they run until the server is fully recovered and back to its normal speed."),
-	describe("resume.scan", "off", flag(func(s *Scenario) *bool { return &s.Resume.Scan }),
+	describe("resume.scan", "off", toggle(func(s *Scenario) *bool { return &s.Resume.Scan }),
 		"Time a sequential scan of the main table as the server opens."),
 }
