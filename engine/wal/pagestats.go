@@ -42,7 +42,7 @@ type pageSlot struct {
 	references uint32 // 0 in a free slot
 }
 
-func (c *pageCounter) add(id *pg.PageID) *ForkStats {
+func (c *pageCounter) add(id *pg.PageID, references uint32) *ForkStats {
 	guess := &c.recent[(uint32(id.Rel.Number)*3+uint32(id.Fork))%uint32(len(c.recent))]
 	if int(*guess) >= len(c.forks) || c.forks[*guess].Fork != id.RelFork {
 		*guess = c.indexOf(id.RelFork)
@@ -57,11 +57,25 @@ func (c *pageCounter) add(id *pg.PageID) *ForkStats {
 		fork.Pages++
 		fork.LastBlock = max(fork.LastBlock, id.Block)
 	}
-	if slot.references < math.MaxUint32 {
-		slot.references++
-	}
-	fork.References++
+	slot.references += min(references, math.MaxUint32-slot.references)
+	fork.References += int64(references)
 	return fork
+}
+
+func (c *pageCounter) merge(other *pageCounter) {
+	// Slots come in the order of their hashes, and would pile up in a table that had yet to grow.
+	for len(c.slots) < len(other.slots) {
+		c.grow()
+	}
+	for _, slot := range other.slots {
+		if slot.references != 0 {
+			c.add(new(other.forks[slot.fork].Fork.Page(slot.block)), slot.references)
+		}
+	}
+	for _, more := range other.forks {
+		fork := &c.forks[c.indexOf(more.Fork)]
+		fork.Images, fork.Bytes = fork.Images+more.Images, fork.Bytes+more.Bytes
+	}
 }
 
 func (c *pageCounter) indexOf(fork pg.RelFork) uint32 {

@@ -24,6 +24,8 @@ type TypeStats struct {
 	Bytes      int64 // whole records, images included
 	Images     int64
 	ImageBytes int64
+
+	op uint8
 }
 
 // Add counts the next record.
@@ -33,15 +35,12 @@ func (s *Stats) Add(rec *Record) {
 	}
 	s.End, s.Bytes = rec.End, int64(rec.End-s.Start)
 	s.Records++
-	if s.types[rec.Rmgr] == nil {
-		s.types[rec.Rmgr] = new([16]TypeStats)
-	}
-	t := &s.types[rec.Rmgr][opIndex(rec.Rmgr, rec.Info)]
+	t := s.row(rec.Rmgr, opIndex(rec.Rmgr, rec.Info))
 	t.Records++
 	t.Bytes += int64(len(rec.Bytes))
 	for i := range rec.Blocks {
 		ref := &rec.Blocks[i]
-		fork := s.pages.add(&ref.Page)
+		fork := s.pages.add(&ref.Page, 1)
 		fork.Bytes += int64(len(ref.Image) + len(ref.Data))
 		if ref.Image != nil {
 			s.Images, s.ImageBytes = s.Images+1, s.ImageBytes+int64(len(ref.Image))
@@ -51,13 +50,39 @@ func (s *Stats) Add(rec *Record) {
 	}
 }
 
+func (s *Stats) row(rmgr Rmgr, op uint8) *TypeStats {
+	if s.types[rmgr] == nil {
+		s.types[rmgr] = new([16]TypeStats)
+	}
+	return &s.types[rmgr][op&15]
+}
+
+// Merge adds the run of records that comes next, and uses it up.
+func (s *Stats) Merge(next *Stats) {
+	if next.Records == 0 {
+		return
+	}
+	if s.Records == 0 {
+		next.Version = s.Version
+		*s = *next
+		return
+	}
+	s.End, s.Bytes = next.End, int64(next.End-s.Start)
+	s.Records, s.Images, s.ImageBytes = s.Records+next.Records, s.Images+next.Images, s.ImageBytes+next.ImageBytes
+	for _, more := range next.ByType() {
+		t := s.row(more.Rmgr, more.op)
+		t.Records, t.Bytes, t.Images, t.ImageBytes = t.Records+more.Records, t.Bytes+more.Bytes, t.Images+more.Images, t.ImageBytes+more.ImageBytes
+	}
+	s.pages.merge(&next.pages)
+}
+
 // ByType lists the record types that were seen, in pg_waldump's order.
 func (s *Stats) ByType() []TypeStats {
 	var seen []TypeStats
 	for rmgr, ops := range s.types {
 		for op := 0; ops != nil && op < len(ops); op++ {
 			if t := ops[op]; t.Records > 0 {
-				t.Rmgr, t.Name = Rmgr(rmgr), s.Version.TypeName(Rmgr(rmgr), uint8(op<<4))
+				t.Rmgr, t.op, t.Name = Rmgr(rmgr), uint8(op), s.Version.TypeName(Rmgr(rmgr), uint8(op<<4))
 				seen = append(seen, t)
 			}
 		}

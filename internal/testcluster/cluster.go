@@ -58,7 +58,8 @@ func (c *Cluster) Clone() *Cluster {
 // or vacuum runs unasked.
 func (c *Cluster) Start(settings ...string) {
 	c.t.Helper()
-	options := fmt.Sprintf("-k %s -c listen_addresses= -c fsync=off -c autovacuum=off -c max_wal_size=100GB -c checkpoint_timeout=1d", c.socket())
+	options := fmt.Sprintf("-k %s -c listen_addresses= -c fsync=off -c autovacuum=off -c max_wal_size=100GB -c checkpoint_timeout=1d"+
+		" -c max_prepared_transactions=2", c.socket())
 	for _, setting := range settings {
 		options += " -c " + setting
 	}

@@ -55,8 +55,8 @@ type pages struct {
 	in    *Input
 	start pg.LSN // of chunk
 	chunk []byte
-	// before is called ahead of each read, and can stop it.
-	before func(addr pg.LSN) error
+	// onRead, if not nil, hears of each read, and can stop the reader.
+	onRead func(bytes int) error
 }
 
 func (p *pages) ReadPage(addr pg.LSN) ([]byte, error) {
@@ -70,9 +70,6 @@ func (p *pages) ReadPage(addr pg.LSN) ([]byte, error) {
 }
 
 func (p *pages) fill(addr pg.LSN) error {
-	if err := p.before(addr); err != nil {
-		return err
-	}
 	format := p.in.Format
 	segment := p.in.find(format.Segment(addr))
 	if segment == nil {
@@ -88,6 +85,9 @@ func (p *pages) fill(addr pg.LSN) error {
 	n, err := readOnce(p.in.Files, segment.Path, p.chunk[:min(chunkSize, format.SegmentSize-offset)], offset)
 	if p.start, p.chunk = addr, p.chunk[:n]; err != nil {
 		return unreadable(segment.Path, err)
+	}
+	if p.onRead != nil {
+		return p.onRead(n)
 	}
 	return nil
 }

@@ -3,25 +3,16 @@ package datadir
 import (
 	"context"
 	"errors"
-	"fmt"
-	"path"
+	"math"
+	"runtime"
+	"sync"
 
 	"walsim/engine/pg"
 	"walsim/engine/wal"
 )
 
-// Ending is where and why the WAL ends.
-type Ending struct {
-	wal.EndError
-	// File and Offset are the place of EndError.At. The file may not exist.
-	File   string
-	Offset int64
-	// Fault is nil if a crash or a copy could have left this end. Otherwise the
-	// files are incomplete or damaged, and it is an *Error that says how.
-	Fault error
-	// LaterPages counts the pages further on in File that are current too.
-	LaterPages int
-}
+// maxStretches bounds the readers of one scan, since each has a table of pages of its own.
+const maxStretches = 4
 
 // Bytes is how much there is to read, at most.
 func (in *Input) Bytes() int64 {
@@ -34,106 +25,105 @@ func (in *Input) Bytes() int64 {
 	return int64(end - in.Start)
 }
 
-// Scan hands every record to visit, which must not keep it. progress, if not
-// nil, hears how many bytes have been passed.
-func (in *Input) Scan(ctx context.Context, visit func(*wal.Record), progress func(bytes int64)) (*Ending, error) {
-	source := &pages{in: in, before: func(addr pg.LSN) error {
-		if progress != nil {
-			progress(max(0, int64(addr-in.Start)))
+// Scan reads every record. progress, if not nil, hears how many bytes have been
+// read, one call at a time.
+func (in *Input) Scan(ctx context.Context, progress func(bytes int64)) (*wal.Stats, *Ending, error) {
+	return in.scan(ctx, progress, min(runtime.GOMAXPROCS(0), maxStretches))
+}
+
+// scan cuts the log into stretches and reads them at once. Page headers show
+// where a stretch's first record starts. It counts only if the stretch before
+// arrives at that same record, so the outcome is that of a single reader.
+func (in *Input) scan(ctx context.Context, progress func(bytes int64), count int) (*wal.Stats, *Ending, error) {
+	ctx, cancel := context.WithCancel(ctx)
+	var readers sync.WaitGroup
+	defer readers.Wait()
+	defer cancel()
+	var meter sync.Mutex
+	var total int64
+	onRead := func(bytes int) error {
+		meter.Lock()
+		defer meter.Unlock()
+		if total += int64(bytes); progress != nil {
+			progress(total)
 		}
 		return ctx.Err()
-	}}
-	reader := wal.NewReader(in.Format, source)
-	var err error
-	if in.Control != nil {
-		reader.Seek(in.Start)
-	} else {
-		err = reader.SeekPage(in.Start)
 	}
-	records := 0
-	for rec := new(wal.Record); err == nil; {
-		if err = reader.Next(rec); err == nil {
-			records++
-			visit(rec)
+
+	stretches := make([]*stretch, count)
+	step := wal.PageStart(pg.LSN(in.Bytes() / int64(count)))
+	for i := range stretches {
+		s := &stretch{reader: wal.NewReader(in.Format, &pages{in: in, onRead: onRead}), done: make(chan struct{})}
+		s.from, s.until = wal.PageStart(in.Start)+pg.LSN(i)*step, math.MaxUint64
+		if stretches[i] = s; i > 0 {
+			s.from = max(s.from, wal.PageStart(in.Start)+pg.BlockSize)
+			stretches[i-1].until = s.from
 		}
 	}
-	end, ok := errors.AsType[*wal.EndError](err)
-	if !ok {
-		return nil, err
+	for i, s := range stretches {
+		readers.Go(func() {
+			defer close(s.done)
+			if i == 0 && in.Control != nil {
+				s.reader.Seek(in.Start)
+			} else {
+				s.err = s.reader.SeekPage(s.from)
+			}
+			s.read()
+		})
 	}
-	ending := in.judge(end, source)
-	if records > 0 {
-		return ending, nil
-	}
-	if ending.Fault != nil {
-		return nil, ending.Fault
-	}
-	return nil, fault(ending.File, "no record can be read from %s on, because at byte %d %s", in.Start, ending.Offset, ending.Cause())
-}
 
-// Cause is the reason with its details.
-func (e *Ending) Cause() string {
-	if e.Detail == "" {
-		return string(e.Reason)
-	}
-	return fmt.Sprintf("%s (%s)", e.Reason, e.Detail)
-}
-
-func (in *Input) judge(end *wal.EndError, source *pages) *Ending {
-	number := in.Format.Segment(end.At)
-	e := &Ending{EndError: *end, File: in.pathOf(number), Offset: in.Format.Offset(end.At)}
-	if end.Reason == wal.NoSegment {
-		e.Detail = ""
-	}
-	var later *Segment
-	for i := len(in.Segments) - 1; i >= 0 && in.Segments[i].Number > number; i-- {
-		if in.Segments[i].Genuine {
-			later = &in.Segments[i]
-		}
-	}
-	segment := in.find(number)
-	switch {
-	case segment == nil && later != nil:
-		e.Fault = fault(e.File, "this segment is missing: the WAL breaks off at %s, and goes on in %s", end.LSN, later.Path)
-	case segment == nil && in.Control != nil && end.At <= in.Control.CheckPoint:
-		e.Fault = fault(e.File, "this segment is missing: pg_control has its redo point at %s and its checkpoint at %s", in.Start, in.Control.CheckPoint)
-	case end.Reason == wal.CutShort && segment.Size > 0 && (!segment.Partial || later != nil):
-		e.Fault = fault(e.File, "the file is cut short: it has %d of a segment's %d bytes, and the WAL breaks off at %s", segment.Size, in.Format.SegmentSize, end.LSN)
-	case later != nil:
-		e.Fault = fault(e.File, "is damaged at byte %d (%s): %s, yet the WAL goes on in %s", e.Offset, end.At, e.Cause(), later.Path)
-	case in.Control != nil && end.LSN <= in.Control.CheckPoint:
-		e.Fault = fault(e.File, "is damaged at byte %d (%s): %s, before the checkpoint that pg_control has at %s", e.Offset, end.At, e.Cause(), in.Control.CheckPoint)
-	case segment != nil:
-		e.LaterPages = in.countPages(source, max(wal.PageStart(end.At), end.MissingContinuation)+pg.BlockSize, in.Format.SegmentStart(number+1))
-	}
-	return e
-}
-
-// pathOf is where a segment is, or would be.
-func (in *Input) pathOf(number uint64) string {
-	if s := in.find(number); s != nil {
-		return s.Path
-	}
-	format := in.Format
-	for _, s := range in.Segments {
-		if s.Genuine && s.Number < number {
-			format.Timeline = s.Timeline
-		}
-	}
-	return path.Join(in.dir, format.SegmentName(number))
-}
-
-// countPages counts the pages in a range that have their own address.
-func (in *Input) countPages(source *pages, from, to pg.LSN) (count int) {
-	for addr := from; addr < to; addr += pg.BlockSize {
-		page, err := source.ReadPage(addr)
-		header, whole := wal.ParsePageHeader(page)
-		if err != nil || !whole {
+	stats := &wal.Stats{Version: in.Format.Version}
+	last := stretches[0]
+	<-last.done
+	for _, s := range stretches[1:] {
+		if last.err != nil {
 			break
 		}
-		if header.Address == addr {
-			count++
+		if <-s.done; s.stats.Start == last.beyond.LSN {
+			stats.Merge(&last.stats)
+			last = s
+		} else {
+			last.until = s.until
+			last.read()
 		}
 	}
-	return count
+	stats.Merge(&last.stats)
+	return in.conclude(stats, last.err)
+}
+
+// stretch is the records that start in one range of the log.
+type stretch struct {
+	from, until pg.LSN
+	reader      *wal.Reader
+	stats       wal.Stats
+	beyond      wal.Record // the first record from until on, if err is nil
+	err         error
+	done        chan struct{}
+}
+
+// read goes as far as until. It can be called again with a later one.
+func (s *stretch) read() {
+	rec, err := &s.beyond, s.err
+	if err == nil && rec.LSN == 0 {
+		err = s.reader.Next(rec)
+	}
+	for ; err == nil && rec.LSN < s.until; err = s.reader.Next(rec) {
+		s.stats.Add(rec)
+	}
+	s.err = err
+}
+
+func (in *Input) conclude(stats *wal.Stats, err error) (*wal.Stats, *Ending, error) {
+	end, ok := errors.AsType[*wal.EndError](err)
+	if !ok {
+		return nil, nil, err
+	}
+	switch ending := in.judge(end); {
+	case stats.Records > 0:
+		return stats, ending, nil
+	case ending.Fault != nil:
+		return nil, nil, ending.Fault
+	default:
+		return nil, nil, fault(ending.File, "no record can be read from %s on, because at byte %d %s", in.Start, ending.Offset, ending.Cause())
+	}
 }

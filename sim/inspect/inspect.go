@@ -34,6 +34,8 @@ type Report struct {
 	Relations  []Relation `json:"relations"` // most references first
 	Hottest    []Page     `json:"hottest_pages"`
 	Notes      []string   `json:"notes,omitempty"`
+	// Fault is the *datadir.Error behind End.Fault.
+	Fault error `json:"-"`
 }
 
 // End is where and why the WAL ends.
@@ -75,8 +77,7 @@ type Page struct {
 
 // Run reads all of the input. progress may be nil; it hears of bytes done, out of in.Bytes().
 func Run(ctx context.Context, in *datadir.Input, progress func(bytes int64)) (*Report, error) {
-	stats := &wal.Stats{Version: in.Format.Version}
-	ending, err := in.Scan(ctx, stats.Add, progress)
+	stats, ending, err := in.Scan(ctx, progress)
 	if err != nil {
 		return nil, err
 	}
@@ -98,7 +99,7 @@ func Describe(in *datadir.Input, stats *wal.Stats, ending *datadir.Ending) *Repo
 		r.State = in.Control.State.String()
 	}
 	if ending.Fault != nil {
-		r.End.Fault = ending.Fault.Error()
+		r.Fault, r.End.Fault = ending.Fault, ending.Fault.Error()
 	}
 	for _, t := range stats.ByType() {
 		r.WAL.RecordTypes[t.Name] = t.Records

@@ -1,0 +1,115 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"text/tabwriter"
+
+	"walsim/sim/datadir"
+	"walsim/sim/inspect"
+	"walsim/web/report"
+)
+
+func init() {
+	register[inspectCommand]("inspect", "Say what is in real WAL, where it ends and why.")
+}
+
+type inspectCommand struct {
+	Path string `arg:"" help:"A data directory, a folder of WAL segments, or one segment. It is only read."`
+	JSON bool   `help:"Print the report as JSON, with every relation."`
+}
+
+func (c *inspectCommand) Run(env *environment) error {
+	return withInput(c.Path, func(in *datadir.Input) error {
+		found, err := inspect.Run(env.ctx, in, nil)
+		if err != nil {
+			return err
+		}
+		if c.JSON {
+			err = env.printJSON(found)
+		} else {
+			_, err = fmt.Fprint(env.stdout, inspectionText(found))
+		}
+		return errors.Join(err, found.Fault)
+	})
+}
+
+// withInput opens a user's files for work, and has a fault in them name the file as the user would.
+func withInput(path string, work func(*datadir.Input) error) error {
+	dir, name := path, "."
+	info, err := os.Stat(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return fmt.Errorf("%s: there is no such file or folder", path)
+	}
+	if err != nil {
+		return err
+	}
+	if !info.IsDir() {
+		dir, name = filepath.Dir(path), filepath.Base(path)
+	}
+	in, err := datadir.Open(os.DirFS(dir), name)
+	if err == nil {
+		err = work(in)
+	}
+	if fault, ok := errors.AsType[*datadir.Error](err); ok {
+		return fmt.Errorf("%s: %s", filepath.Join(dir, fault.Path), fault.Cause)
+	}
+	return err
+}
+
+// listedRows is how many relations and pages the text shows.
+const listedRows = 10
+
+func inspectionText(r *inspect.Report) string {
+	var text strings.Builder
+	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', tabwriter.AlignRight)
+	row := func(name string, cells ...string) {
+		_, _ = fmt.Fprintf(table, "%-34s\t%s\t\n", name, strings.Join(cells, "\t")) // a strings.Builder cannot fail
+	}
+	heading := func(name string, cells ...string) {
+		_, _ = fmt.Fprintln(table)
+		row(name, cells...)
+	}
+	count := report.Count
+	text.WriteString(walSummary(r))
+	heading("Record type", "Records", "Bytes", "Images", "Image bytes")
+	for _, t := range r.Types {
+		row(t.Name, count(t.Records), count(t.Bytes), count(t.Images), count(t.ImageBytes))
+	}
+	if len(r.Relations) > 0 {
+		heading("Relation and fork", "References", "Pages", "Images", "Bytes")
+		for _, rel := range r.Relations[:min(len(r.Relations), listedRows)] {
+			row(rel.Relation+" "+rel.Fork, count(rel.References), count(rel.Pages), count(rel.Images), count(rel.Bytes))
+		}
+		if more := len(r.Relations) - listedRows; more > 0 {
+			row(fmt.Sprintf("and %d more, listed by --json", more), "", "", "", "")
+		}
+		heading("Hottest page", "Block", "References")
+		for _, p := range r.Hottest[:min(len(r.Hottest), listedRows)] {
+			row(p.Relation+" "+p.Fork, fmt.Sprint(p.Block), count(p.References))
+		}
+	}
+	_ = table.Flush()
+	return strings.ReplaceAll(text.String(), "\n  ", "\n")
+}
+
+func walSummary(r *inspect.Report) string {
+	from := "its first record"
+	if r.State != "" {
+		from = fmt.Sprintf("the redo point of a cluster that was %s", r.State)
+	}
+	paragraphs := append([]string{
+		fmt.Sprintf("%s of PostgreSQL %d WAL, from %s, %s, to %s: %s, %s and %s.", report.Bytes(r.WAL.Bytes), r.PostgreSQL, from, r.Start, r.End.LSN,
+			report.Counted(r.WAL.Records, "record"), report.Counted(r.WAL.FullPageImages, "full-page image"), report.Counted(r.WAL.DistinctPages, "distinct page")),
+		fmt.Sprintf("It ends at byte %s of %s, because %s.", report.Count(r.End.Offset), r.End.File, r.End.Reason),
+	}, r.Notes...)
+	var text strings.Builder
+	for _, paragraph := range paragraphs {
+		text.WriteString(strings.TrimSpace(report.Wrap(paragraph)) + "\n")
+	}
+	return text.String()
+}

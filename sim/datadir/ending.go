@@ -1,0 +1,90 @@
+package datadir
+
+import (
+	"fmt"
+	"path"
+
+	"walsim/engine/pg"
+	"walsim/engine/wal"
+)
+
+// Ending is where and why the WAL ends.
+type Ending struct {
+	wal.EndError
+	// File and Offset are the place of EndError.At. The file may not exist.
+	File   string
+	Offset int64
+	// Fault is nil if a crash or a copy could have left this end. Otherwise the
+	// files are incomplete or damaged, and it is an *Error that says how.
+	Fault error
+	// LaterPages counts the pages further on in File that are current too.
+	LaterPages int
+}
+
+// Cause is the reason with its details.
+func (e *Ending) Cause() string {
+	if e.Detail == "" {
+		return string(e.Reason)
+	}
+	return fmt.Sprintf("%s (%s)", e.Reason, e.Detail)
+}
+
+func (in *Input) judge(end *wal.EndError) *Ending {
+	number := in.Format.Segment(end.At)
+	e := &Ending{EndError: *end, File: in.pathOf(number), Offset: in.Format.Offset(end.At)}
+	if end.Reason == wal.NoSegment {
+		e.Detail = ""
+	}
+	var later *Segment
+	for i := len(in.Segments) - 1; i >= 0 && in.Segments[i].Number > number; i-- {
+		if in.Segments[i].Genuine {
+			later = &in.Segments[i]
+		}
+	}
+	segment := in.find(number)
+	switch {
+	case segment == nil && later != nil:
+		e.Fault = fault(e.File, "this segment is missing: the WAL breaks off at %s, and goes on in %s", end.LSN, later.Path)
+	case segment == nil && in.Control != nil && end.At <= in.Control.CheckPoint:
+		e.Fault = fault(e.File, "this segment is missing: pg_control has its redo point at %s and its checkpoint at %s", in.Start, in.Control.CheckPoint)
+	case end.Reason == wal.CutShort && segment.Size > 0 && (!segment.Partial || later != nil):
+		e.Fault = fault(e.File, "the file is cut short: it has %d of a segment's %d bytes, and the WAL breaks off at %s", segment.Size, in.Format.SegmentSize, end.LSN)
+	case later != nil:
+		e.Fault = fault(e.File, "is damaged at byte %d (%s): %s, yet the WAL goes on in %s", e.Offset, end.At, e.Cause(), later.Path)
+	case in.Control != nil && end.LSN <= in.Control.CheckPoint:
+		e.Fault = fault(e.File, "is damaged at byte %d (%s): %s, before the checkpoint that pg_control has at %s", e.Offset, end.At, e.Cause(), in.Control.CheckPoint)
+	case segment != nil:
+		e.LaterPages = in.countPages(max(wal.PageStart(end.At), end.MissingContinuation)+pg.BlockSize, in.Format.SegmentStart(number+1))
+	}
+	return e
+}
+
+// pathOf is where a segment is, or would be.
+func (in *Input) pathOf(number uint64) string {
+	if s := in.find(number); s != nil {
+		return s.Path
+	}
+	format := in.Format
+	for _, s := range in.Segments {
+		if s.Genuine && s.Number < number {
+			format.Timeline = s.Timeline
+		}
+	}
+	return path.Join(in.dir, format.SegmentName(number))
+}
+
+// countPages counts the pages in a range that have their own address.
+func (in *Input) countPages(from, to pg.LSN) (count int) {
+	source := &pages{in: in}
+	for addr := from; addr < to; addr += pg.BlockSize {
+		page, err := source.ReadPage(addr)
+		header, whole := wal.ParsePageHeader(page)
+		if err != nil || !whole {
+			break
+		}
+		if header.Address == addr {
+			count++
+		}
+	}
+	return count
+}
