@@ -1,0 +1,104 @@
+package report
+
+import (
+	"encoding/csv"
+	"slices"
+	"strings"
+	"testing"
+
+	"walsim/sim/result"
+)
+
+func TestNumbers(t *testing.T) {
+	for _, c := range [][2]string{
+		{Seconds(0.0421), "42 ms"}, {Seconds(0.0999), "0.10 s"}, {Seconds(0.999), "1.0 s"}, {Seconds(99.97), "100 s"},
+		{Seconds(1050), "17.5 min"}, {Seconds(9000), "2.5 h"}, {Seconds(0.00025), "0.25 ms"},
+		{Number(0.042), "0.042"}, {Number(3.14), "3.1"}, {Number(9.97), "10"}, {Number(-1240.2), "-1,240"}, {Number(1e-9), "0"},
+		{Count(1234567), "1,234,567"}, {Counted(1, "page"), "1 page"}, {Counted(0, "page"), "0 pages"},
+		{Bytes(512), "512 bytes"}, {Bytes(1<<20 - 1), "1 MB"}, {Bytes(3 << 29), "1.5 GB"},
+		{Percent(0.001), "<1%"}, {Percent(0.998), ">99%"}, {Percent(1), "100%"},
+		{LogLine(result.LogLine{AtS: 3661.0996, Level: "LOG", Message: "redo done"}), "01:01:01.100 LOG:  redo done"},
+	} {
+		if c[0] != c[1] {
+			t.Errorf("got %q, want %q", c[0], c[1])
+		}
+	}
+}
+
+func sound(strategy string, acceptS float64) result.Recovery {
+	return result.Recovery{Strategy: strategy, Verified: true, Opened: true, TimeToAcceptS: acceptS, FullyRecoveredS: acceptS}
+}
+
+func TestTell(t *testing.T) {
+	stock, lazy, broken := sound("stock", 20), sound("on-demand", 4), sound("instant", 1)
+	stock.Phases = []result.Phase{{Name: result.PhaseRedo, EndS: 15, Limit: result.LimitIOPS, Spent: result.Spent{PageReadS: 14, CPUS: 1}}}
+	lazy.Deferred, lazy.FullyRecoveredS = &result.Deferred{PendingPages: 9000}, 30
+	broken.Verified, broken.Problems = false, []result.Problem{{What: "a commit is missing"}}
+	for name, c := range map[string]struct {
+		lanes            []result.Recovery
+		headline, detail string
+	}{
+		"a win at a price": {[]result.Recovery{stock, lazy}, "On-demand accepts connections after 4.0 s. Stock needs 20.0 s.",
+			"That is 5 times as soon. Stock spends 75% of its downtime in redo, mostly reading pages, limited by the disk's IOPS. " +
+				"On-demand pays later: it opens with 9,000 pages still to replay and is fully recovered at 30.0 s."},
+		"the first lane wins": {[]result.Recovery{sound("stock", 8), sound("parallel", 10)},
+			"Stock accepts connections after 8.0 s. Parallel needs 10.0 s.", "That is 20% less downtime."},
+		"a tie": {[]result.Recovery{sound("stock", 10), sound("pipelined", 9.9)},
+			"A tie: Stock and Pipelined accept connections after about 10.0 s.", ""},
+		"wrong data never wins": {[]result.Recovery{sound("stock", 8), broken}, "Stock accepts connections after 8.0 s.",
+			"Instant opens after 1.0 s, but fails verification: a commit is missing."},
+		"nothing opens": {[]result.Recovery{{Strategy: "stock"}}, "The database did not come back intact.", "Stock never accepts connections."},
+	} {
+		if got := Tell(c.lanes); got.Headline != c.headline || got.Detail != c.detail {
+			t.Errorf("%s:\n%s\n%s", name, got.Headline, got.Detail)
+		}
+	}
+}
+
+func awkwardTable() (Table, Provenance) {
+	lanes := []result.Recovery{sound("stock", 1.23456), sound("stock", 2), sound("stock", 3)}
+	lanes[0].Label, lanes[1].Label, lanes[2].Label = "\t=cmd|x", "<b>a|b</b>\n# c", strings.Repeat("long", 30)
+	for range 6 {
+		lanes = append(lanes, sound("on-demand+combined-reads", 4))
+	}
+	return Figures(lanes), Provenance{Version: "1.2", Machine: "2 cores", Shrink: 8, Reproduce: "walsim run default"}
+}
+
+func TestEveryExportCarriesItsProvenance(t *testing.T) {
+	table, from := awkwardTable()
+	for _, export := range []string{table.Markdown(from), table.Text(from), table.CSV(from)} {
+		for _, want := range []string{"Simulated by walsim 1.2", "2 cores", "shrink factor 8", "walsim run default"} {
+			if !strings.Contains(oneLine(export), want) {
+				t.Errorf("no %q in:\n%s", want, export)
+			}
+		}
+	}
+}
+
+func TestTextFitsAMailingList(t *testing.T) {
+	table, from := awkwardTable()
+	text := table.Text(from)
+	for line := range strings.SplitSeq(text, "\n") {
+		if length(line) > MailWidth {
+			t.Errorf("too wide: %q", line)
+		}
+	}
+	if got := strings.Count(text, "verified"); got != len(table.Columns) {
+		t.Errorf("%d of %d lanes are in:\n%s", got, len(table.Columns), text)
+	}
+}
+
+func TestUsersTextStaysText(t *testing.T) {
+	table, from := awkwardTable()
+	if markdown := table.Markdown(from); !strings.Contains(markdown, `| \<b\>a\|b\</b\> # c |`) {
+		t.Errorf("markup survives in:\n%s", markdown)
+	}
+	records, err := csv.NewReader(strings.NewReader(table.CSV(from))).ReadAll()
+	if err != nil {
+		t.Fatal(err)
+	}
+	accept := slices.Index(records[0], "Accepts connections (s)")
+	if got := records[1]; got[0] != "'=cmd|x" || got[accept] != "1.23456" {
+		t.Errorf("the first lane is %q", got)
+	}
+}
