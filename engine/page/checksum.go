@@ -23,13 +23,20 @@ func mix(sum, word uint32) uint32 {
 // checksum hashes the page as 64 rows of 32 words, one hash to a column, with
 // the checksum field read as zero.
 func (p *Page) checksum(block pg.BlockNumber) uint16 {
-	const rowBytes, columns = 128, 4 // four hashes at a time stay in registers
+	sums := checksumSeeds
+	sums[2] ^= uint32(p.Uint16(8)) // cancels the stored checksum, which the first row mixes in
+	mixRows(&sums, p)
 	folded := uint32(block)
-	for column := 0; column < len(checksumSeeds); column += columns {
-		a, b, c, d := checksumSeeds[column], checksumSeeds[column+1], checksumSeeds[column+2], checksumSeeds[column+3]
-		if column == 0 {
-			c ^= uint32(p.Uint16(8)) // cancels the stored checksum, which the first row mixes in
-		}
+	for _, sum := range &sums {
+		folded ^= mix(mix(sum, 0), 0)
+	}
+	return uint16(folded%65535 + 1)
+}
+
+func mixRowsPortably(sums *[32]uint32, p *Page) {
+	const rowBytes, columns = 128, 4 // four hashes at a time stay in registers
+	for column := 0; column < len(sums); column += columns {
+		a, b, c, d := sums[column], sums[column+1], sums[column+2], sums[column+3]
 		for at := column * 4; at <= pg.BlockSize-columns*4; at += rowBytes {
 			words := p[at : at+columns*4]
 			a = mix(a, binary.LittleEndian.Uint32(words))
@@ -37,9 +44,8 @@ func (p *Page) checksum(block pg.BlockNumber) uint16 {
 			c = mix(c, binary.LittleEndian.Uint32(words[8:]))
 			d = mix(d, binary.LittleEndian.Uint32(words[12:]))
 		}
-		folded ^= mix(mix(a, 0), 0) ^ mix(mix(b, 0), 0) ^ mix(mix(c, 0), 0) ^ mix(mix(d, 0), 0)
+		sums[column], sums[column+1], sums[column+2], sums[column+3] = a, b, c, d
 	}
-	return uint16(folded%65535 + 1)
 }
 
 // SetChecksum stamps the page for writing as the given block. A new page stays all zeros.

@@ -2,6 +2,7 @@ package page
 
 import (
 	"bytes"
+	"math/rand/v2"
 	"testing"
 
 	"walsim/engine/pg"
@@ -24,6 +25,16 @@ func TestChecksumsMatchPostgreSQLs(t *testing.T) {
 		if stamped.SetChecksum(block); stamped != *p {
 			t.Fatalf("block %d is stamped %d, not %d", block, stamped.Uint16(8), p.Uint16(8))
 		}
+	}
+}
+
+func TestVectorAndPortableChecksumsAgree(t *testing.T) {
+	var p Page
+	_, _ = rand.NewChaCha8([32]byte{}).Read(p[:])
+	fast, portable := checksumSeeds, checksumSeeds
+	mixRows(&fast, &p)
+	if mixRowsPortably(&portable, &p); fast != portable {
+		t.Errorf("%x and %x", fast, portable)
 	}
 }
 
