@@ -47,7 +47,7 @@ type Pages interface {
 	// Pin returns an existing page, current. It may block.
 	Pin(id pg.PageID) *Buffer
 	// Extend adds n zeroed pages to a fork, which it creates if need be, and
-	// returns the first one's number. They are in the pool, unpinned. It may block.
+	// returns the first one's number. It may block.
 	Extend(fork pg.RelFork, n int) pg.BlockNumber
 	// Scan pins each page of a fork in turn for the loop's body, reading ahead. It may block.
 	Scan(fork pg.RelFork) iter.Seq[*Buffer]

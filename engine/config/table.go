@@ -75,6 +75,10 @@ var Table = []Setting{
 		"Drain by page number, most-changed pages first, or in one pass over the WAL (as under instant)."),
 	ours("parallel_redo_workers", "4", count(func(s *Settings) *int { return &s.ParallelRedoWorkers }, "", 1, 64),
 		"Processes that apply records under parallel."),
+	ours("instant_index", "off", boolean(func(s *Settings) *bool { return &s.InstantIndex }),
+		"Really write instant's page index during the workload. When off, an instant lane derives it from the crash's WAL."),
+	ours("instant_index_interval", "2MB", measure(func(s *Settings) *int64 { return &s.InstantIndexInterval }, "B", 1<<13, 1<<30),
+		"WAL between additions to instant's index, and so about the most that a restart scans."),
 	ours("break_recovery", "off", enum(func(s *Settings) *Break { return &s.Break }, Unbroken, BreakVisibleEarly, BreakReplayTwice, BreakDeferCommits, BreakEarlyCheckpoint),
 		"Switch on a deliberate bug in on-demand replay, for the verifier to catch."),
 }

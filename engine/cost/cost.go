@@ -22,6 +22,7 @@ const (
 	BufferScan
 	ChecksumPage
 	IndexReference
+	IndexCoding
 	ReplayPage
 	QueueSend
 	QueueReceive

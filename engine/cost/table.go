@@ -19,6 +19,7 @@ var Table = [ItemCount]Cost{
 	BufferScan:       {"buffer scan", Buffers, 5_000, "buffer header examined", assumed},
 	ChecksumPage:     {"checksum page", Buffers, 700_000, "page read or written", assumed},
 	IndexReference:   {"index reference", Index, 200_000, "block reference indexed", assumed},
+	IndexCoding:      {"index coding", Index, 10_000, "number written to the index on disk, or read from it", assumed},
 	ReplayPage:       {"replay page", Index, 2_000_000, "page replayed on demand", assumed},
 	QueueSend:        {"queue send", Queue, 60_000, "record sent", assumed},
 	QueueReceive:     {"queue receive", Queue, 40_000, "record received", assumed},

@@ -78,12 +78,19 @@ func (w *Writer) writeTo(target pg.LSN) {
 			pg.Raisef("could not write WAL at %s: %w", w.base, err)
 		}
 		w.written = to
-		w.pages = w.pages[:copy(w.pages, w.pages[wal.PageStart(to)-w.base:])]
-		w.base = wal.PageStart(to)
+		w.dropPagesBefore(wal.PageStart(to))
 		if to == segmentEnd {
 			w.finishSegment(segment)
 		}
 	}
+}
+
+func (w *Writer) dropPagesBefore(base pg.LSN) {
+	rest := w.pages[base-w.base:]
+	if len(rest) <= int(base-w.base) { // moving a short rest keeps the memory in use, and in the CPU's cache
+		rest = w.pages[:copy(w.pages, rest)]
+	}
+	w.pages, w.base = rest, base
 }
 
 // finishSegment syncs a full segment, so that a later flush has only one file to sync.

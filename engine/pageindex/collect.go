@@ -1,0 +1,50 @@
+package pageindex
+
+import (
+	"walsim/engine/cost"
+	"walsim/engine/host"
+	"walsim/engine/pg"
+	"walsim/engine/redo"
+	"walsim/engine/storage"
+	"walsim/engine/wal"
+	"walsim/engine/xact"
+	"walsim/engine/xlog"
+)
+
+// collectPages is how much WAL one read of a collector fetches.
+const collectPages = 16
+
+// collector makes the contents of a run from the WAL.
+type collector struct {
+	contents
+	// observe, if not nil, sees each record with what it does.
+	observe func(*wal.Record, []redo.Touch, *storage.Effects)
+}
+
+// collect reads records until one reaches enough, and takes none that ends past
+// limit. It returns why the log ended, if it did so first. It may block.
+func (c *collector) collect(h host.Host, format wal.Format, from, enough, limit pg.LSN) *wal.EndError {
+	reader := xlog.NewReader(h, format, xlog.Access{Combine: collectPages})
+	defer reader.Close()
+	reader.Seek(from)
+	var rec wal.Record
+	var toucher redo.Toucher
+	var effects storage.Effects
+	for rec.End = from; rec.End < enough; h.Yield() {
+		if end := reader.Next(&rec); end != nil || rec.End > limit {
+			return end
+		}
+		touches := toucher.Touches(&rec)
+		for _, touch := range touches {
+			c.add(touch.Page, newRef(rec.LSN, touch))
+		}
+		h.Charge(cost.IndexReference, len(touches))
+		if effects.Parse(&rec); effects.Ends && effects.Ending.Outcome == xact.Committed {
+			c.committed = append(c.committed, effects.Ending.XIDs...)
+		}
+		if c.observe != nil {
+			c.observe(&rec, touches, &effects)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,150 @@
+package recovery
+
+import (
+	"slices"
+
+	"walsim/engine/access"
+	"walsim/engine/buffer"
+	"walsim/engine/cost"
+	"walsim/engine/host"
+	"walsim/engine/pageindex"
+	"walsim/engine/pg"
+	"walsim/engine/redo"
+	"walsim/engine/storage"
+	"walsim/engine/wal"
+	"walsim/engine/xlog"
+)
+
+// Backlog is the redo that a scan put off. A page is replayed by whoever first
+// asks for it, while all others who want it wait as they would for a slow disk.
+type Backlog struct {
+	*Recovery
+	redo  pg.LSN
+	index *pageindex.Index
+	agent Agent // who is behind a Pin: the scan, and then queries
+
+	replaying []pg.PageID
+	replayed  host.Signal
+	replayers map[host.Process]*replayer
+	drained   bool
+	faults
+}
+
+// replayer is what one process needs to replay pages.
+type replayer struct {
+	reader  *xlog.Reader
+	applier redo.Applier
+	record  wal.Record
+	scratch pageindex.Scratch
+}
+
+func (b *Backlog) replayer() *replayer {
+	self := b.Host.Self()
+	if b.replayers[self] == nil {
+		b.replayers[self] = &replayer{
+			reader:  xlog.NewReader(b.Host, b.Format, xlog.Access{Reads: &b.Stats.Rereads, Random: true}),
+			applier: redo.Applier{Meter: b.Host, Store: b.Store, Stale: b.MayBePending, TimingOnly: b.TimingOnly},
+		}
+	}
+	return b.replayers[self]
+}
+
+// MayBePending is false only for a page that is current. It never blocks.
+func (b *Backlog) MayBePending(id pg.PageID) bool { return !b.drained && b.index.MayBePending(id) }
+
+// Pin implements storage.Backlog.
+func (b *Backlog) Pin(id pg.PageID, ring *buffer.Ring) *access.Buffer {
+	b.index.Load()
+	if b.MayBePending(id) && !b.showsStalePages() {
+		if replayed := b.replay(id, b.agent, ring); replayed != nil {
+			return replayed
+		}
+	}
+	return b.Store.Pool.Pin(id, buffer.Read, ring)
+}
+
+// Forget implements storage.Backlog.
+func (b *Backlog) Forget(c storage.Change) {
+	b.index.Forget(c)
+	for slices.ContainsFunc(b.replaying, c.Removes) {
+		b.replayed.Wait(b.Host, host.WaitLock)
+	}
+}
+
+// Extended notes that a backend has just added a page, which no record is for.
+func (b *Backlog) Extended(id pg.PageID) { b.index.Advance(id, b.index.Horizon) }
+
+func (b *Backlog) isReplaying(id pg.PageID) bool { return slices.Contains(b.replaying, id) }
+
+func (b *Backlog) lock(id pg.PageID) {
+	for b.isReplaying(id) {
+		b.replayed.Wait(b.Host, host.WaitLock)
+	}
+	b.replaying = append(b.replaying, id)
+}
+
+func (b *Backlog) unlock(id pg.PageID) {
+	at := slices.Index(b.replaying, id)
+	b.replaying = slices.Delete(b.replaying, at, at+1)
+	b.replayed.Broadcast(b.Host)
+}
+
+// catchUp replays a page that nobody is waiting for.
+func (b *Backlog) catchUp(id pg.PageID, by Agent) {
+	if b.MayBePending(id) {
+		if replayed := b.replay(id, by, nil); replayed != nil {
+			b.Store.Pool.Unpin(replayed)
+		}
+	}
+}
+
+// replay applies all of a page's pending records, and returns it pinned. It
+// returns nil if there were none, as when another process got there first.
+func (b *Backlog) replay(id pg.PageID, by Agent, ring *buffer.Ring) (replayed *access.Buffer) {
+	b.lock(id)
+	w := b.replayer()
+	if refs := b.worthReplaying(b.index.Pending(id, &w.scratch)); len(refs) > 0 {
+		b.Host.Charge(cost.ReplayPage, 1)
+		batch, advised := 0, b.advise(w, refs)
+		replayed = b.pinStale(redo.Touch{Page: id, Overwrites: refs[0].Overwrites()}, ring)
+		for i := 0; replayed != nil && i < len(refs); i++ {
+			if i == batch && advised < len(refs) { // stay one batch ahead
+				batch = advised
+				advised += b.advise(w, refs[advised:])
+			}
+			w.reader.Fetch(refs[i].LSN(), &w.record)
+			b.applyTo(w, replayed, &w.record, by)
+			b.Host.Yield()
+		}
+	}
+	b.index.Advance(id, b.index.Horizon)
+	b.noteReplayed(id, by, replayed != nil)
+	b.unlock(id)
+	return replayed
+}
+
+// worthReplaying leaves out, for a lean strategy, the records before the last that replaces the page.
+func (b *Backlog) worthReplaying(refs []pageindex.Ref) []pageindex.Ref {
+	for i := len(refs) - 1; i > 0 && b.readsLean(); i-- {
+		if refs[i].Overwrites() {
+			return refs[i:]
+		}
+	}
+	return refs
+}
+
+// pinStale gets a page for replay. The proposed patch replays inside the read
+// path, and so reads even a page that its first record replaces.
+func (b *Backlog) pinStale(touch redo.Touch, ring *buffer.Ring) *access.Buffer {
+	if b.readsLean() {
+		return redo.Pin(b.Store, touch, buffer.Zero, ring)
+	}
+	return redo.Pin(b.Store, touch, buffer.ReadUnchecked, ring)
+}
+
+func (b *Backlog) applyTo(w *replayer, page *access.Buffer, rec *wal.Record, by Agent) {
+	w.applier.ApplyTo(page, rec)
+	if b.Redone != nil {
+		b.Redone(page.ID, rec.LSN, by)
+	}
+}

@@ -1,0 +1,89 @@
+package server
+
+import (
+	"walsim/engine/control"
+	"walsim/engine/host"
+	"walsim/engine/pg"
+	"walsim/engine/wal"
+)
+
+// checkpoint moves the redo point. It notes where the log stands, makes every
+// change before that point durable, and only then tells pg_control, so a crash
+// in the middle falls back on the checkpoint before.
+func (s *Server) checkpoint(cause Cause) {
+	report, start := CheckpointReport{Cause: cause}, s.host.Now()
+	s.config.Notify(Event{Kind: CheckpointStarts, Checkpoint: report})
+	s.host.SetScope(host.Fixed)
+
+	// With no clients about, the checkpoint's own record is its redo point.
+	online := cause < CauseEndOfRecovery
+	if !online {
+		s.writeControl(control.ShuttingDown)
+	}
+	previous, redo := s.control.Copy.Redo, s.wal.Next()
+	description := s.describeCheckpoint(redo)
+	if s.wal.Redo = redo; online {
+		d := new(wal.Draft).Reset(wal.RmgrXLOG, wal.OpCheckpointRedo)
+		d.Main = wal.AppendUint32s(d.Main, uint32(control.Replica))
+		s.wal.Insert(d, pg.InvalidXID)
+	}
+	for s.checkpoints.delays > 0 {
+		s.checkpoints.progress.Wait(s.host, host.WaitLock)
+	}
+
+	s.xacts.Log.Write(s.host, func() { s.wal.Flush(s.wal.Inserted()) })
+	s.host.SetScope(host.PerVolume)
+	report.Buffers = s.store.Pool.WriteDirty(s.settings.CheckpointFlushAfter, s.pacer(cause, redo))
+	s.host.SetScope(host.Fixed)
+	report.WriteTime = s.host.Now() - start
+	report.SyncedFiles = s.store.Files.SyncAll()
+	report.SyncTime = s.host.Now() - start - report.WriteTime
+
+	if online {
+		s.logRunningTransactions()
+		s.logCheckpoint(wal.OpCheckpointOnline, description, control.InProduction)
+	} else {
+		s.logCheckpoint(wal.OpCheckpointShutdown, description, control.ShutDown)
+	}
+	if s.backlog == nil { // only a broken recovery has one here, and its drain still needs the WAL
+		report.Recycled, report.Removed = s.segments.Retire(redo, s.wal.Inserted(), s.expectedWAL(int64(redo-previous)))
+	}
+	if online && s.format.Offset(s.wal.Inserted()) >= s.format.SegmentSize/4*3 {
+		s.segments.Ensure(s.format.Segment(s.wal.Inserted()) + 1)
+	}
+	report.Time = s.host.Now() - start
+	s.notifySettled(Event{Kind: CheckpointComplete, LSN: redo, Checkpoint: report})
+}
+
+func (s *Server) describeCheckpoint(redo pg.LSN) control.Checkpoint {
+	c := s.control.Copy
+	c.Redo, c.NextXID, c.FullPageWrites, c.Time = redo, s.xacts.NextXID, s.settings.FullPageWrites, s.unixTime()
+	return c
+}
+
+func (s *Server) logCheckpoint(op uint8, c control.Checkpoint, state control.State) {
+	d := new(wal.Draft).Reset(wal.RmgrXLOG, op)
+	d.Main = c.Append(d.Main)
+	at := s.wal.Next()
+	s.wal.Flush(s.wal.Insert(d, pg.InvalidXID))
+	s.control.CheckPoint, s.control.Copy = at, c
+	s.writeControl(state)
+}
+
+// logRunningTransactions writes what a standby would need to start from this checkpoint.
+func (s *Server) logRunningTransactions() {
+	const opRunningXacts, subtransactions, overflowed = 0x10, 0, 0
+	running := s.xacts.Running(nil)
+	d := new(wal.Draft).Reset(wal.RmgrStandby, opRunningXacts)
+	d.Main = wal.AppendUint32s(d.Main, uint32(len(running)), subtransactions, overflowed)
+	d.Main = wal.AppendUint32s(d.Main, s.xacts.NextXID, s.xacts.Oldest(), s.xacts.Oldest()-1)
+	d.Main = wal.AppendUint32s(d.Main, running...)
+	s.wal.Insert(d, pg.InvalidXID)
+}
+
+// expectedWAL guesses how much will be written before the next checkpoint ends, with a tenth to spare.
+func (s *Server) expectedWAL(distance int64) int64 {
+	c := &s.checkpoints
+	c.distance = max(distance, (9*c.distance+distance)/10)
+	return int64(float64(c.distance)*(1+s.settings.CheckpointCompletionTarget)) * 11 / 10
+}

@@ -1,0 +1,130 @@
+package server
+
+import (
+	"errors"
+
+	"walsim/engine/host"
+	"walsim/engine/pg"
+)
+
+// ErrCheckpointRefused is what a command that waits for a checkpoint gets while pages are pending.
+var ErrCheckpointRefused = errors.New("checkpoint request failed: pages are still waiting for on-demand replay")
+
+// checkpointer is the state that the checkpointer shares with those who ask things of it.
+type checkpointer struct {
+	requested         Cause
+	started, finished int
+	due               host.Time // of the next timed checkpoint; 0 before the server opens
+	// distance estimates the WAL between checkpoints. It rises at once and falls slowly.
+	distance int64
+	// delays counts backends between logging a change to files and making it.
+	delays int
+
+	wake, progress host.Signal
+}
+
+func (c *checkpointer) restartTimer(s *Server) {
+	if s.isOpen && !s.config.HoldCheckpoints {
+		c.due = s.host.Now() + s.settings.CheckpointTimeout
+		c.wake.Broadcast(s.host)
+	}
+}
+
+// checkpointsBlocked is true while pages are pending. A checkpoint promises that
+// all before its redo point is on disk, and they would break that promise.
+func (s *Server) checkpointsBlocked() bool { return s.backlog != nil && !s.backlog.AllowsCheckpoint() }
+
+func (s *Server) runCheckpointer() {
+	c := &s.checkpoints
+	for !s.stopped {
+		deadline := host.Never
+		if c.due != 0 && !s.checkpointsBlocked() {
+			if deadline = c.due; s.host.Now() >= deadline {
+				c.requested = max(c.requested, CauseTime)
+			}
+		}
+		if c.requested == noCause || s.checkpointsBlocked() || c.requested == CauseShutdown && s.backlog != nil {
+			c.wake.WaitUntil(s.host, host.WaitIdle, deadline)
+			continue
+		}
+		cause := c.requested
+		c.requested = noCause
+		c.started++
+		c.restartTimer(s)
+		s.checkpoint(cause)
+		c.finished++
+		c.progress.Broadcast(s.host)
+		if cause == CauseShutdown {
+			s.stopped = true
+			s.config.Notify(Event{Kind: ShutDown})
+		}
+	}
+}
+
+// requestCheckpoint does not wait. While pages are pending the request is kept for later.
+func (s *Server) requestCheckpoint(cause Cause) {
+	c := &s.checkpoints
+	c.requested = max(c.requested, cause)
+	c.wake.Broadcast(s.host)
+}
+
+// awaitCheckpoint blocks until one that starts from now on has finished.
+func (s *Server) awaitCheckpoint(cause Cause) {
+	c := &s.checkpoints
+	s.requestCheckpoint(cause)
+	for wanted := c.started + 1; c.finished < wanted; {
+		c.progress.Wait(s.host, host.WaitCheckpoint)
+	}
+}
+
+// Checkpoint is the CHECKPOINT command, which a base backup and CREATE or DROP
+// DATABASE also run. Call it from a process.
+func (s *Server) Checkpoint() error {
+	if s.checkpointsBlocked() && !s.settings.OnDemandCheckpointWaits {
+		return ErrCheckpointRefused
+	}
+	s.awaitCheckpoint(CauseCommand)
+	return nil
+}
+
+// Shutdown asks for a clean stop, which waits for the drain and ends in a
+// ShutDown event. Clients must have ended first.
+func (s *Server) Shutdown() { s.requestCheckpoint(CauseShutdown) }
+
+// checkpointSegments is how many segments may fill between two checkpoints, so
+// that max_wal_size also holds what is written while the second one runs.
+func (s *Server) checkpointSegments() int64 {
+	return max(1, int64(float64(s.settings.MaxWALSize/s.format.SegmentSize)/(1+s.settings.CheckpointCompletionTarget)))
+}
+
+func (s *Server) segmentFilled(segment uint64) {
+	if !s.config.HoldCheckpoints && int64(segment)-int64(s.format.Segment(s.wal.Redo)) >= s.checkpointSegments()-1 {
+		s.requestCheckpoint(CauseWAL)
+	}
+}
+
+// withCheckpointsDelayed runs work that logs a change to files and then makes
+// it. A checkpoint that came in between would cover the record but not the change.
+func (s *Server) withCheckpointsDelayed(work func()) {
+	c := &s.checkpoints
+	c.delays++
+	work()
+	c.delays--
+	c.progress.Broadcast(s.host)
+}
+
+// pacer spreads a checkpoint's writes over its share of the time or the WAL until the next.
+func (s *Server) pacer(cause Cause, redo pg.LSN) func(done float64) {
+	const napsPerTimeout = 3000 // 100 ms at the default, and as fine in a miniature
+	c, start := &s.checkpoints, s.host.Now()
+	budget := float64(s.checkpointSegments() * s.format.SegmentSize)
+	nap := max(host.Millisecond, min(100*host.Millisecond, s.settings.CheckpointTimeout/napsPerTimeout))
+	return func(done float64) {
+		target := done * s.settings.CheckpointCompletionTarget
+		if max(cause, c.requested) < CauseCommand &&
+			target > float64(s.wal.Inserted()-redo)/budget &&
+			target > float64(s.host.Now()-start)/float64(s.settings.CheckpointTimeout) {
+			c.wake.WaitUntil(s.host, host.WaitIdle, s.host.Now()+nap)
+		}
+	}
+}

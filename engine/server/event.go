@@ -1,0 +1,57 @@
+package server
+
+import (
+	"walsim/engine/host"
+	"walsim/engine/pg"
+)
+
+// EventKind is something that a server would write to its log.
+type EventKind uint8
+
+// The kinds, in the order that they come after a crash.
+const (
+	Interrupted        EventKind = iota // the last server did not shut down
+	RedoStarts                          // LSN
+	RedoDone                            // LSN of the last record, and Err for why the log ends
+	CheckpointStarts                    // Checkpoint.Cause
+	CheckpointComplete                  // Checkpoint
+	Ready                               // to accept connections
+	Drained                             // no page is pending any more
+	ShutDown
+	Failed // Err
+)
+
+// Event is one of them.
+type Event struct {
+	Kind       EventKind
+	LSN        pg.LSN
+	Err        error
+	Checkpoint CheckpointReport
+}
+
+// Cause is why a checkpoint runs, in the words of PostgreSQL's log. A later one outranks an earlier.
+type Cause uint8
+
+// The causes.
+const (
+	noCause Cause = iota
+	CauseTime
+	CauseWAL
+	CauseDrained
+	CauseCommand
+	CauseEndOfRecovery
+	CauseShutdown
+)
+
+func (c Cause) String() string {
+	return [...]string{"", "time", "wal", "force", "immediate force wait", "end-of-recovery immediate wait", "shutdown immediate"}[c]
+}
+
+// CheckpointReport is what a checkpoint did.
+type CheckpointReport struct {
+	Cause                     Cause
+	Buffers                   int
+	Removed, Recycled         int // WAL segments
+	SyncedFiles               int
+	WriteTime, SyncTime, Time host.Time
+}

@@ -1,0 +1,38 @@
+package server
+
+import (
+	"walsim/engine/config"
+	"walsim/engine/host"
+	"walsim/engine/pageindex"
+	"walsim/engine/pg"
+)
+
+// runIndexer keeps the instant strategy's page index a little behind the log.
+func (s *Server) runIndexer() {
+	const poll = 5 * host.Millisecond
+	scope := s.host.SetScope(host.Fixed)
+	keeper := pageindex.NewKeeper(s.host, s.format, s.control.Copy.Redo, s.settings.InstantIndexInterval, s.Recovery.IndexedTo != 0)
+	s.host.SetScope(scope)
+	for !s.stopped {
+		due := keeper.Due()
+		if s.wal.Flushed() >= due && keeper.Extend(s.control.Copy.Redo, s.wal.Flushed()) {
+			s.IndexLag = max(s.IndexLag, s.wal.Flushed()-due)
+		} else {
+			host.Sleep(s.host, poll)
+		}
+	}
+}
+
+// DeriveIndex writes the index that a crashed server would have left, had it kept
+// one up to the given point in its WAL. It takes no virtual time.
+func DeriveIndex(files host.FS, settings config.Settings, upTo pg.LSN) error {
+	file, err := ReadControl(files)
+	if err != nil {
+		return err
+	}
+	return catch(func() {
+		keeper := pageindex.NewKeeper(host.Untimed(files), file.WALFormat(), file.Copy.Redo, settings.InstantIndexInterval, false)
+		for keeper.Due() <= upTo && keeper.Extend(file.Copy.Redo, upTo) {
+		}
+	})
+}
