@@ -46,17 +46,27 @@ func FreeSpace(p *page.Page) int {
 }
 
 // FillFrozen makes a page as COPY FREEZE leaves it, with count copies of a
-// tuple. The caller then writes each one's data.
+// tuple, of which there must be at least one. The caller then writes each one's data.
 func FillFrozen(p *page.Page, block pg.BlockNumber, xmin pg.XID, model Tuple, count int) {
 	p.Init(0)
 	p.Set(page.AllVisible)
-	for offset := pg.Offset(1); int(offset) <= count; offset++ {
-		t := Tuple(p.Put(offset, len(model)))
-		copy(t, model)
-		t.setXmin(xmin)
-		t.set(xminFrozen)
-		t.setNext(pg.TID{Block: block, Offset: offset})
+	first := Tuple(p.Put(1, len(model)))
+	copy(first, model)
+	first.setXmin(xmin)
+	first.set(xminFrozen)
+
+	size := pg.Align(len(model))
+	upper := pg.BlockSize - count*size
+	for done := size; done < count*size; done *= 2 {
+		copy(p[max(upper, pg.BlockSize-2*done):pg.BlockSize-done], p[pg.BlockSize-done:])
 	}
+	for offset := pg.Offset(1); int(offset) <= count; offset++ {
+		start := pg.BlockSize - int(offset)*size
+		p.SetItemID(offset, page.NewItemID(page.Normal, start, len(model)))
+		Tuple(p[start:]).setNext(pg.TID{Block: block, Offset: offset})
+	}
+	p.SetLower(page.HeaderSize + count*page.ItemIDSize)
+	p.SetUpper(upper)
 }
 
 // compact closes the gaps between tuples. They end up in line pointer order from
