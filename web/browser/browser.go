@@ -98,3 +98,6 @@ func Glue() js.Value { return js.Global().Get("walsim") }
 
 // Remember keeps a value in this browser, if the browser allows it.
 func Remember(key, value string) { Glue().Call("remember", key, value) }
+
+// Same reports whether two values are one object.
+func Same(a, b js.Value) bool { return js.Global().Get("Object").Call("is", a, b).Bool() }

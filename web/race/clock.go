@@ -22,6 +22,7 @@ type Clock struct {
 
 	at, end, speed float64
 	playing        bool
+	scrubbing      bool // during the Draw of a Scrub
 	speedChosen    bool
 
 	slider, readout js.Value
@@ -65,7 +66,9 @@ func (c *Clock) Seek(at float64) {
 // Scrub is a Seek by the user, which pauses.
 func (c *Clock) Scrub(at float64) {
 	c.Pause()
+	c.scrubbing = true
 	c.Seek(at)
+	c.scrubbing = false
 	c.rest()
 }
 
@@ -102,10 +105,12 @@ func (c *Clock) Toggle() {
 	}
 }
 
-// rest waits a moment, since browsers limit how often the address may change.
+// restDelay spares the address, which browsers let change only so often.
+const restDelay = 300 * time.Millisecond
+
 func (c *Clock) rest() {
 	if c.Rested != nil && browser.Present() {
-		c.resting.Start(150*time.Millisecond, c.Rested)
+		c.resting.Start(restDelay, c.Rested)
 	}
 }
 

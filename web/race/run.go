@@ -17,7 +17,7 @@ type Run struct {
 	Progress result.Progress
 	// Err is why the run ended early: a wrong scenario, or worker.ErrDied.
 	Err error
-	// Changed, if set, is called as the crash and each lane arrive, and at the end.
+	// Changed, if set, is called at the start, as the crash and each lane arrive, and at the end.
 	Changed func()
 
 	state state
@@ -45,6 +45,7 @@ func (r *Run) Start(request job.RunRequest) {
 		return
 	}
 	r.call = job.Run.Start(job.Simulator, request, r.receive, r.end)
+	r.notify()
 }
 
 // Cancel stops a run that is under way, and keeps what has arrived.
