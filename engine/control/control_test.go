@@ -1,23 +1,25 @@
-package control
+package control_test
 
 import (
 	"bytes"
 	"encoding/binary"
 	"fmt"
+	"hash/crc32"
 	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
 
+	"walsim/engine/control"
 	"walsim/engine/pg"
 	"walsim/internal/testcluster"
 	"walsim/internal/testtool"
 )
 
-var sample = File{
-	SystemID: 7001, State: InProduction, CheckPoint: 0x1_02000098, SegmentSize: 1 << 20, Checksums: true,
-	Copy: Checkpoint{Redo: 0x1_02000028, Timeline: 1, FullPageWrites: true, NextXID: 900, XIDEpoch: 2, OldestActiveXID: 899},
+var sample = control.File{
+	SystemID: 7001, State: control.InProduction, CheckPoint: 0x1_02000098, SegmentSize: 1 << 20, Checksums: true,
+	Copy: control.Checkpoint{Redo: 0x1_02000028, Timeline: 1, FullPageWrites: true, NextXID: 900, XIDEpoch: 2, OldestActiveXID: 899},
 }
 
 func checkControldata(t *testing.T, output string, want map[string]string) {
@@ -59,7 +61,7 @@ func TestRealFilesSurviveARoundTrip(t *testing.T) {
 		t.Run(fmt.Sprint(major), func(t *testing.T) {
 			cluster := testcluster.New(t, major)
 			data := cluster.ReadFile(pg.ControlPath)
-			f, err := Parse(data)
+			f, err := control.Parse(data)
 			if err != nil || !bytes.Equal(f.Bytes(), data) {
 				t.Fatalf("the file changed: %v", err)
 			}
@@ -73,10 +75,10 @@ func TestRealFilesSurviveARoundTrip(t *testing.T) {
 
 func TestCheckpointRoundTrip(t *testing.T) {
 	data := sample.Copy.Append(nil)
-	if c, err := ParseCheckpoint(data); err != nil || c != sample.Copy {
+	if c, err := control.ParseCheckpoint(data); err != nil || c != sample.Copy {
 		t.Errorf("got %+v, %v", c, err)
 	}
-	if _, err := ParseCheckpoint(data[1:]); err == nil {
+	if _, err := control.ParseCheckpoint(data[1:]); err == nil {
 		t.Error("a short checkpoint parses")
 	}
 }
@@ -86,7 +88,7 @@ func TestBadFilesNameTheirFault(t *testing.T) {
 		data := sample.Bytes()
 		binary.LittleEndian.PutUint32(data[at:], value)
 		if at != 292 {
-			binary.LittleEndian.PutUint32(data[292:], crcOf(data[:292]))
+			binary.LittleEndian.PutUint32(data[292:], crc32.Checksum(data[:292], crc32.MakeTable(crc32.Castagnoli)))
 		}
 		return data
 	}
@@ -94,7 +96,7 @@ func TestBadFilesNameTheirFault(t *testing.T) {
 		"cut short at 100": sample.Bytes()[:100], "version 1201": with(8, 1201), "CRC": with(292, 0),
 		"pages of 32768": with(216, 32768), "6 pages to a file": with(220, 6), "segment size 3000000": with(228, 3_000_000),
 	} {
-		if _, err := Parse(data); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := control.Parse(data); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("want %q, got %v", want, err)
 		}
 	}
