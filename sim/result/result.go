@@ -106,6 +106,7 @@ type Recovery struct {
 	PagesWritten      int64    `json:"pages_written"` // out of shared buffers, by recovery
 	CheckpointBuffers int64    `json:"checkpoint_buffers"`
 	Prefetch          Prefetch `json:"prefetch"`
+	Barriers          int64    `json:"barriers,omitempty"` // where parallel workers all had to meet
 
 	// RecordsReplayed is how many records this run really read, not scaled up.
 	RecordsReplayed int64     `json:"records_replayed"`
@@ -145,6 +146,10 @@ type Deferred struct {
 	PagesByDrain    int64   `json:"pages_by_drain"`
 	WALRereadBytes  int64   `json:"wal_reread_bytes"`  // to replay pages, until fully recovered
 	WALBeyondWindow int64   `json:"wal_beyond_window"` // of those, read before opening
+	// Instant only: what its index covered, and what keeping it costs in normal running.
+	TailBytes      int64   `json:"tail_bytes,omitempty"`       // WAL scanned before opening
+	IndexLagBytes  int64   `json:"index_lag_bytes,omitempty"`  // the most that a run came late
+	IndexCostShare float64 `json:"index_cost_share,omitempty"` // of the workload's time
 }
 
 // PhaseName is a stretch of a recovery.

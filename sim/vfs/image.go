@@ -48,6 +48,9 @@ func (i *Image) Generate(path string, size int64, fill func(offset int64, page *
 // FS gives access that takes no time, and whose writes are durable at once.
 func (i *Image) FS() host.FS { return untimedFS{store: &i.store, image: i} }
 
+// Clone returns a copy, which can be written to while others use the original.
+func (i *Image) Clone() *Image { return &Image{store: i.lend(nil)} }
+
 // WithCache returns a copy with everything flushed, and either every page
 // cached or none. A machine with less memory keeps the last files by name.
 func (i *Image) WithCache(warm bool) *Image {

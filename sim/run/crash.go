@@ -1,0 +1,134 @@
+package run
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"walsim/engine/access"
+	"walsim/engine/host"
+	"walsim/engine/pg"
+	"walsim/engine/server"
+	"walsim/sim/hardware"
+	"walsim/sim/ledger"
+	"walsim/sim/result"
+	"walsim/sim/scenario"
+	"walsim/sim/trace"
+	"walsim/sim/vfs"
+	"walsim/sim/workload"
+)
+
+// crash is what survived, frozen. Lanes only read it.
+type crash struct {
+	plan    crashPlan
+	result  result.Result
+	image   *vfs.Image
+	survey  *trace.Survey
+	flushed pg.LSN
+
+	// Without a workload the files are someone else's, and only the judge can check them.
+	workload *workload.Workload
+	ledger   *ledger.Ledger
+	judge    Judge
+
+	duration host.Time
+	commits  int64
+	trials
+}
+
+// Judge checks recoveries of files that come with no ledger.
+type Judge struct {
+	// Check examines the database as a server opens, and again once it is fully recovered. Nil checks nothing.
+	Check func(access.View) (digest string, problems []string)
+	// Finished, if not nil, gets a lane's files after a clean shutdown.
+	Finished func(lane scenario.LanePlan, files host.FS) error
+	// TimingOnly is for WAL whose pages cannot be rebuilt.
+	TimingOnly bool
+}
+
+// Lanes recovers crashed files that no workload made, at full size and with no clients.
+func Lanes(ctx context.Context, image *vfs.Image, plan scenario.Plan, judge Judge, options Options) (*result.Result, error) {
+	plan.Resume = scenario.ResumePlan{}
+	c := &crash{plan: crashPlanOf(plan, hardware.FullSize, options.Trace), image: image, judge: judge}
+	c.result = result.Result{Version: result.Version, Shrink: 1}
+	if err := c.surveyWAL(func(pg.Rel) string { return "" }); err != nil {
+		return nil, err
+	}
+	c.flushed = c.survey.End
+	progress := newProgress(options.Progress, len(plan.Lanes))
+	progress.workload(1)
+	return (&Session{crash: c}).finish(ctx, &c.result, plan, options, progress)
+}
+
+func runWorkload(ctx context.Context, plan crashPlan, progress func(float64)) (*crash, error) {
+	t, err := runTrial(ctx, plan, progress)
+	if err != nil {
+		return nil, err
+	}
+	defer t.Close()
+	state, f := t.server.State(), plan.factor()
+	c := &crash{plan: plan, workload: t.workload, ledger: t.ledger, flushed: state.Flushed, duration: t.duration(), commits: t.commits}
+	var loss vfs.Loss
+	c.image, loss = t.Crash(plan.Crash.Kind == scenario.PowerLoss)
+	c.result = result.Result{Version: result.Version, Shrink: plan.Scale.Volume, Workload: t.report()}
+	if err := c.surveyWAL(t.workload.Name); err != nil {
+		return nil, err
+	}
+	c.result.Damage = result.Damage{
+		Kind: string(plan.Crash.Kind), LostBuffers: f.Count(state.Buffers.Dirty), LostCachePages: f.Count(loss.LostPages),
+		LostWALBytes: int64(max(state.Inserted, c.survey.End) - c.survey.End), OpenTransactions: c.ledger.Crash(),
+	}
+	c.listTornPages(loss.Torn)
+	if t.live != nil {
+		live := t.live.Finish(loss, c.cacheAfter)
+		live.Clients, live.BufferPoolPages = plan.Workload.Clients, f.Count(int64(plan.Settings.SharedBuffers))
+		live.SegmentBytes = plan.Settings.WALSegmentSize * int64(plan.Scale.Segment)
+		c.result.Live = live
+	}
+	return c, nil
+}
+
+func (c *crash) surveyWAL(name trace.Namer) error {
+	files := c.image.Clone().FS()
+	control, err := server.ReadControl(files)
+	if err != nil {
+		return fmt.Errorf("the crashed server left no usable %s: %w", pg.ControlPath, err)
+	}
+	c.survey = trace.NewSurvey(files, control, name)
+	c.result.WAL = c.survey.WAL(c.plan.factor())
+	return nil
+}
+
+func (c *crash) listTornPages(torn []vfs.Place) {
+	const listed = 20
+	damage, forks := &c.result.Damage, c.workload.Forks()
+	for _, place := range torn {
+		if !strings.HasPrefix(place.Path, "base/") {
+			continue
+		}
+		damage.TornPages += int64(c.plan.Scale.Volume)
+		at := slices.IndexFunc(forks, func(fork workload.Fork) bool { return fork.ID.Path(0) == place.Path })
+		if at >= 0 && len(damage.Torn) < listed {
+			damage.Torn = append(damage.Torn, trace.Namer(c.workload.Name).Page(forks[at].ID.Page(pg.BlockNumber(place.Offset/pg.BlockSize))))
+		}
+	}
+}
+
+// withCache puts the page cache as the plan wants recovery to find it.
+func (c *crash) withCache(image *vfs.Image) *vfs.Image {
+	if crash := c.plan.Crash; c.workload != nil && crash.Kind == scenario.ProcessCrash && crash.Cache != scenario.CacheKept {
+		return image.WithCache(crash.Cache == scenario.CacheWarm)
+	}
+	return image
+}
+
+func (c *crash) cacheAfter(before result.CellState) result.CellState {
+	switch crash := c.plan.Crash; {
+	case crash.Kind == scenario.PowerLoss || crash.Cache == scenario.CacheCold:
+		return 0
+	case crash.Cache == scenario.CacheWarm:
+		return result.InCache
+	}
+	return before & (result.InCache | result.DirtyInCache)
+}

@@ -1,0 +1,165 @@
+package run
+
+import (
+	"context"
+	"fmt"
+
+	"walsim/engine/host"
+	"walsim/engine/pg"
+	"walsim/engine/recovery"
+	"walsim/engine/server"
+	"walsim/sim/ledger"
+	"walsim/sim/result"
+	"walsim/sim/scenario"
+	"walsim/sim/trace"
+	"walsim/sim/vfs"
+)
+
+// lanePlan is the part of a plan that decides one lane, given the crash.
+type lanePlan struct {
+	scenario.LanePlan
+	Resume scenario.ResumePlan
+	Again  []scenario.RecrashPlan
+}
+
+func lanePlanOf(p scenario.Plan, index int) lanePlan {
+	plan := lanePlan{p.Lanes[index], p.Resume, p.Crash.Again}
+	plan.Label = ""
+	return plan
+}
+
+// lane is one recovery of a crash, through as many servers as further crashes make it take.
+type lane struct {
+	*life    // the current one
+	crash    *crash
+	plan     lanePlan
+	factor   trace.Factor
+	progress func(float64)
+	ledger   *ledger.Ledger
+	upkeep   indexUpkeep
+	result   result.Recovery
+
+	log     trace.Log
+	series  *trace.Series // nil unless traced
+	pages   *trace.PageMap
+	crashes []float64
+	timeline
+	clients
+}
+
+func runLane(ctx context.Context, c *crash, plan lanePlan, progress func(float64)) result.Recovery {
+	l := &lane{crash: c, plan: plan, factor: c.plan.factor(), progress: progress, log: trace.Log{Factor: c.plan.factor()}}
+	l.result = result.Recovery{Strategy: plan.Strategy.String(), Disk: plan.Disk.Profile, NormalCommitsPerS: c.normalRate(ctx, plan)}
+	if c.ledger != nil {
+		l.ledger = c.ledger.Clone()
+	}
+	if c.plan.Trace {
+		l.series = trace.NewSeries(l.factor)
+	}
+	var image *vfs.Image
+	image, l.upkeep = c.filesFor(ctx, plan)
+	l.start(ctx, image, 0)
+	for _, again := range plan.Again {
+		if l.live(l.booted.At + again.After); !l.alive() {
+			break
+		}
+		l.start(ctx, l.crashAgain(again.Kind), l.Clock())
+	}
+	l.live(host.Never)
+	l.report()
+	if l.alive() {
+		l.verifyToTheEnd()
+	}
+	if l.failure != nil {
+		l.problem(foundByEngine, "while running", l.failure.Error())
+	}
+	l.Close()
+	l.result.Verified = len(l.result.Problems) == 0 && l.checks()
+	progress(1)
+	return l.result
+}
+
+func (l *lane) serverConfig() server.Config {
+	return server.Config{Settings: l.plan.Settings, Strategy: l.plan.Strategy, TimingOnly: l.crash.judge.TimingOnly}
+}
+
+func (l *lane) start(ctx context.Context, image *vfs.Image, at host.Time) {
+	config := l.serverConfig()
+	config.Notify = l.notify
+	if l.pages = l.crash.survey.NewPageMap(l.factor); l.series != nil || l.plan.Strategy.Defers() {
+		clock := func() host.Time { return l.Now() }
+		config.Redone = func(id pg.PageID, lsn pg.LSN, by recovery.Agent) { l.pages.Redone(id, lsn, by, clock) }
+	}
+	l.life = boot(ctx, l.crash.plan.machine(l.plan.Disk, at), image, config)
+	l.timeline, l.clients = newTimeline(trace.MarkOf(l.Machine)), clients{}
+	if l.series != nil {
+		l.series.Boot(l.booted)
+	}
+}
+
+// live runs the current server until a crash is due, or, if none is, until there is nothing left to measure.
+func (l *lane) live(crashAt host.Time) {
+	for l.alive() && l.Clock() < crashAt {
+		if l.ready && !l.resumed {
+			l.verifyOpening()
+			l.resume()
+		}
+		if l.resumed && l.recovered() && l.clientsAreThrough() {
+			if crashAt == host.Never {
+				return
+			}
+			l.stopClients()
+		}
+		const slice = 50 * host.Millisecond // between looks at the context
+		until := min(crashAt, l.Clock()+slice)
+		if l.stopAt > l.Clock() {
+			until = min(until, l.stopAt)
+		}
+		if l.series != nil {
+			until = min(until, l.series.Next)
+		}
+		if l.Run(until); l.series != nil && l.Clock() >= l.series.Next {
+			l.sample()
+		}
+		const shareBeforeOpening = 0.6
+		l.progress(shareBeforeOpening * l.walShare())
+	}
+}
+
+func (l *lane) recovered() bool { return l.ready && (l.drained || !l.deferring) }
+
+func (l *lane) walShare() float64 { return l.crash.survey.Share(l.server.Recovery.Position) }
+
+func (l *lane) sample() {
+	if l.series != nil {
+		l.series.Sample(trace.MarkOf(l.Machine), l.walShare())
+	}
+}
+
+func (l *lane) crashAgain(kind scenario.CrashKind) *vfs.Image {
+	l.sample()
+	l.cutPhaseShort()
+	l.log.Add(l.Clock(), "CRASH", fmt.Sprintf("%s crash", kind))
+	l.crashes = append(l.crashes, l.factor.Seconds(l.Clock()))
+	image, _ := l.Crash(kind == scenario.PowerLoss)
+	if l.ledger != nil {
+		l.ledger.Crash()
+	}
+	l.Close()
+	l.result.Opened = false
+	return image
+}
+
+// report completes the figures. What follows it is only checking, and is not timed.
+func (l *lane) report() {
+	l.sample()
+	l.cutPhaseShort()
+	l.result.Log, l.log.Lines = l.log.Lines, nil
+	l.reportBacklog()
+	l.reportClients()
+	l.reported = true
+	if l.series != nil {
+		l.result.Trace = &result.Trace{Cells: l.pages.Cells, CrashesS: l.crashes}
+		l.series.Fill(l.result.Trace)
+	}
+}

@@ -1,0 +1,157 @@
+// Package run turns a scenario into a result:
+//
+//	set-up → workload → crash → lane: recover, resume, verify
+//	                          → lane: ...
+//
+// The crash is a frozen image of the files, with the ledger of what clients were
+// told. Each lane boots a machine of its own from it, so lanes cannot affect one
+// another, and natively they run side by side.
+package run
+
+import (
+	"context"
+	"io"
+	"reflect"
+	"runtime"
+	"slices"
+	"sync"
+
+	"walsim/sim/miniature"
+	"walsim/sim/result"
+	"walsim/sim/scenario"
+)
+
+// Options are the caller's side of a run. None of them changes a figure, except
+// that Budget sets the automatic shrink factor.
+type Options struct {
+	// Trace adds what the page plays: Result.Live and each Recovery.Trace.
+	Trace bool
+	// NoLanes stops at the crash.
+	NoLanes bool
+	Budget  miniature.Budget
+
+	// The callbacks may be nil. They are called one at a time.
+	Progress func(result.Progress)
+	// Crashed gets the result before it has any recoveries.
+	Crashed func(*result.Result)
+	// Lane gets each recovery as it finishes, in no fixed order.
+	Lane func(index int, r result.Recovery)
+	// Export gets each file as the crash left it.
+	Export func(path string, contents io.Reader) error
+}
+
+// Run runs a scenario. Its error is bad input or a cancelled context: a recovery that fails is a result.
+func Run(ctx context.Context, s scenario.Scenario, options Options) (*result.Result, error) {
+	return new(Session).Run(ctx, s, options)
+}
+
+// Session keeps the last crash and its lanes, so that a scenario which differs
+// only after the crash runs only what is new. The zero Session is ready.
+type Session struct {
+	crash *crash
+	lanes []finishedLane
+}
+
+// rememberedLanes bounds a session's memory.
+const rememberedLanes = 24
+
+type finishedLane struct {
+	plan     lanePlan
+	recovery result.Recovery
+}
+
+// Run is the package's Run, with the session's memory.
+func (s *Session) Run(ctx context.Context, sc scenario.Scenario, options Options) (*result.Result, error) {
+	plan, err := sc.Resolve()
+	if err != nil {
+		return nil, err
+	}
+	plan, scale, caveats, err := miniature.Of(plan, options.Budget)
+	if err != nil {
+		return nil, err
+	}
+	if options.NoLanes {
+		plan.Lanes = nil
+	}
+	progress := newProgress(options.Progress, len(plan.Lanes))
+	if before := crashPlanOf(plan, scale, options.Trace); s.crash == nil || !reflect.DeepEqual(s.crash.plan, before) {
+		*s = Session{} // lets the old crash's memory go first
+		if s.crash, err = runWorkload(ctx, before, progress.workload); err != nil {
+			return nil, err
+		}
+	}
+	progress.workload(1)
+	outcome := s.crash.result
+	outcome.Caveats = caveats
+	return s.finish(ctx, &outcome, plan, options, progress)
+}
+
+// finish adds the lanes to a crash's result.
+func (s *Session) finish(ctx context.Context, outcome *result.Result, plan scenario.Plan, options Options, progress *progress) (*result.Result, error) {
+	if options.Export != nil {
+		if err := export(s.crash.image.FS(), ".", options.Export); err != nil {
+			return nil, err
+		}
+	}
+	if options.Crashed != nil {
+		options.Crashed(outcome)
+	}
+	recoveries := make([]result.Recovery, len(plan.Lanes))
+	var reporting sync.Mutex
+	report := func(i int, recovery result.Recovery) {
+		reporting.Lock()
+		defer reporting.Unlock()
+		recovery.Label = plan.Lanes[i].Label
+		if recoveries[i] = recovery; options.Lane != nil {
+			options.Lane(i, recovery)
+		}
+	}
+
+	var fresh []int
+	for i := range plan.Lanes {
+		if at := slices.IndexFunc(s.lanes, func(l finishedLane) bool { return reflect.DeepEqual(l.plan, lanePlanOf(plan, i)) }); at >= 0 {
+			progress.lane(i, plan.Lanes[i].Label, 1)
+			report(i, s.lanes[at].recovery)
+		} else {
+			fresh = append(fresh, i)
+		}
+	}
+	inParallel(fresh, func(i int) {
+		recovery := runLane(ctx, s.crash, lanePlanOf(plan, i), func(done float64) {
+			reporting.Lock()
+			defer reporting.Unlock()
+			progress.lane(i, plan.Lanes[i].Label, done)
+		})
+		if ctx.Err() == nil {
+			report(i, recovery)
+		}
+	})
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	for _, i := range fresh {
+		s.lanes = append(s.lanes, finishedLane{lanePlanOf(plan, i), recoveries[i]})
+	}
+	s.lanes = s.lanes[max(0, len(s.lanes)-rememberedLanes):]
+	finished := *outcome
+	finished.Recoveries = recoveries
+	return &finished, nil
+}
+
+// inParallel works through jobs in order, on as many cores as there are.
+func inParallel(jobs []int, work func(int)) {
+	queue := make(chan int, len(jobs))
+	for _, job := range jobs {
+		queue <- job
+	}
+	close(queue)
+	var workers sync.WaitGroup
+	for range min(len(jobs), runtime.GOMAXPROCS(0)) {
+		workers.Go(func() {
+			for job := range queue {
+				work(job)
+			}
+		})
+	}
+	workers.Wait()
+}

@@ -1,0 +1,69 @@
+package run
+
+import (
+	"fmt"
+
+	"walsim/engine/host"
+	"walsim/engine/page"
+	"walsim/engine/pg"
+	"walsim/engine/server"
+	"walsim/engine/xlog"
+	"walsim/sim/vfs"
+	"walsim/sim/workload"
+)
+
+// setUp returns the data directory as loading the tables and a checkpoint leave
+// it, all cached. Its pages are made only when something reads them.
+func setUp(w *workload.Workload, plan crashPlan) (*vfs.Image, error) {
+	image := vfs.NewImage()
+	var loaded int64
+	for _, fork := range w.Forks() {
+		for file := range max(1, int((fork.Blocks+pg.BlocksPerFile-1)/pg.BlocksPerFile)) {
+			first := pg.BlockNumber(file * pg.BlocksPerFile)
+			size := int64(min(fork.Blocks-first, pg.BlocksPerFile)) * pg.BlockSize
+			image.Generate(fork.ID.Path(file), size, func(offset int64, bytes *[pg.BlockSize]byte) {
+				fork.Fill(first+pg.BlockNumber(offset/pg.BlockSize), (*page.Page)(bytes))
+			})
+			loaded += size
+		}
+	}
+	files := image.FS()
+	// These stand for the catalogs and all else that a restart has to sync.
+	for i := range plan.Host.Files {
+		if err := createZeros(files, fmt.Sprintf("base/1/%08d", i), 0); err != nil {
+			return nil, err
+		}
+	}
+	if err := server.Bootstrap(files, plan.Settings, workload.FirstLSN, workload.FirstXID); err != nil {
+		return nil, err
+	}
+	if err := recycleLoadedWAL(files, plan, loaded); err != nil {
+		return nil, err
+	}
+	return image.WithCache(true), nil
+}
+
+// recycleLoadedWAL leaves the segments that logged the load, renamed for reuse as its checkpoint would have.
+func recycleLoadedWAL(files host.FS, plan crashPlan, loaded int64) error {
+	control, err := server.ReadControl(files)
+	if err != nil || !plan.Settings.WALRecycle {
+		return err
+	}
+	format := control.WALFormat()
+	for i := int64(1); i < min(loaded, plan.Settings.MaxWALSize)/format.SegmentSize && err == nil; i++ {
+		err = createZeros(files, xlog.SegmentPath(format, format.Segment(control.CheckPoint)+uint64(i)), format.SegmentSize)
+	}
+	return err
+}
+
+func createZeros(files host.FS, path string, size int64) error {
+	file, err := files.Create(path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	if size == 0 {
+		return nil
+	}
+	return file.WriteZeros(0, size)
+}

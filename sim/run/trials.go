@@ -1,0 +1,92 @@
+package run
+
+import (
+	"context"
+	"reflect"
+	"slices"
+	"sync"
+
+	"walsim/engine/host"
+	"walsim/engine/pg"
+	"walsim/engine/server"
+	"walsim/engine/strategy"
+	"walsim/sim/scenario"
+	"walsim/sim/vfs"
+)
+
+// trialCommits is enough to measure a rate to a few percent.
+const trialCommits = 600
+
+// trials are the side runs that lanes compare themselves with. Each runs once.
+type trials struct {
+	mu   sync.Mutex
+	done []trialOutcome
+}
+
+type trialOutcome struct {
+	plan        crashPlan
+	duration    host.Time
+	commitsPerS float64
+	indexLag    pg.LSN
+}
+
+func (t *trials) outcome(ctx context.Context, plan crashPlan) trialOutcome {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	plan.Trace = false
+	if at := slices.IndexFunc(t.done, func(o trialOutcome) bool { return reflect.DeepEqual(o.plan, plan) }); at >= 0 {
+		return t.done[at]
+	}
+	run, err := runTrial(ctx, plan, func(float64) {})
+	if err != nil {
+		return trialOutcome{} // cancelled, and the lane's result is thrown away
+	}
+	defer run.Close()
+	t.done = append(t.done, trialOutcome{plan, run.duration(), run.commitsPerS(), run.server.IndexLag})
+	return t.done[len(t.done)-1]
+}
+
+// normalRate is how fast a lane's clients would commit had nothing crashed. That is
+// the workload's own rate, unless the lane has another disk or other clients.
+func (c *crash) normalRate(ctx context.Context, lane lanePlan) float64 {
+	plan := c.plan
+	if lane.Resume.Clients == 0 || plan.Workload.Kind == scenario.Load {
+		return 0
+	}
+	if lane.Disk == plan.Disk && lane.Resume.Clients == plan.Workload.Clients && c.commits >= trialCommits {
+		return c.result.Workload.CommitsPerS
+	}
+	plan.Disk, plan.Workload.Clients = lane.Disk, lane.Resume.Clients
+	plan.Crash = scenario.CrashPlan{AfterTransactions: min(trialCommits, max(c.commits, rateWindow)), HoldCheckpoints: true}
+	return c.outcome(ctx, plan).commitsPerS
+}
+
+// indexUpkeep is what keeping instant's index does to a running server.
+type indexUpkeep struct {
+	lag       pg.LSN
+	costShare float64
+}
+
+// filesFor returns the files that a lane finds. All lanes share one crash, so an
+// instant lane's index is made from that crash's WAL, and is as far behind as it
+// was in a second run of the workload that really wrote one.
+func (c *crash) filesFor(ctx context.Context, lane lanePlan) (*vfs.Image, indexUpkeep) {
+	var upkeep indexUpkeep
+	if !lane.Strategy.Has(strategy.Instant) || c.plan.Settings.InstantIndex {
+		return c.withCache(c.image), upkeep
+	}
+	if plan := c.plan; c.workload != nil {
+		plan.Settings.InstantIndex, plan.Settings.InstantIndexInterval = true, lane.Settings.InstantIndexInterval
+		indexed := c.outcome(ctx, plan)
+		upkeep.lag = indexed.indexLag
+		if rate := c.result.Workload.CommitsPerS; plan.Workload.Kind == scenario.Load || rate == 0 {
+			upkeep.costShare = 1 - float64(c.duration)/float64(max(indexed.duration, 1))
+		} else {
+			upkeep.costShare = 1 - indexed.commitsPerS/rate
+		}
+	}
+	image := c.image.Clone()
+	// A failure leaves a shorter index or none, and recovery then scans.
+	_ = server.DeriveIndex(image.FS(), lane.Settings, c.flushed-min(upkeep.lag, c.flushed))
+	return c.withCache(image), upkeep
+}

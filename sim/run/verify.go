@@ -1,0 +1,88 @@
+package run
+
+import (
+	"slices"
+
+	"walsim/sim/result"
+	"walsim/sim/verify"
+)
+
+const (
+	foundByEngine   = "engine"
+	foundByVerifier = "verifier"
+)
+
+// problem notes something wrong, unless an earlier check already has.
+func (l *lane) problem(foundBy, when, what string) {
+	if !slices.ContainsFunc(l.result.Problems, func(p result.Problem) bool { return p.What == what }) {
+		l.result.Problems = append(l.result.Problems, result.Problem{FoundBy: foundBy, When: when, What: what})
+	}
+}
+
+// checks reports whether there is anything to hold the lane against.
+func (l *lane) checks() bool { return l.ledger != nil || l.crash.judge.Check != nil }
+
+// check examines the paused server, and returns the digest of its rows.
+func (l *lane) check(when string, settle bool) (digest string) {
+	if !l.checks() {
+		return ""
+	}
+	view, err := l.server.View(l.Peek())
+	if err != nil {
+		l.problem(foundByEngine, when, err.Error())
+		return ""
+	}
+	var problems []string
+	if l.ledger == nil {
+		digest, problems = l.crash.judge.Check(view)
+	} else {
+		if settle {
+			l.ledger.Settle(view)
+		}
+		report := verify.Check(view, l.ledger)
+		digest, problems = report.Digest, report.Problems
+	}
+	for _, what := range problems {
+		l.problem(foundByVerifier, when, what)
+	}
+	return digest
+}
+
+// verifyOpening keeps the digest of the first opening, before any client has changed a row.
+func (l *lane) verifyOpening() {
+	if digest := l.check("as the server opened", true); l.result.Digest == "" {
+		l.result.Digest = digest
+	}
+}
+
+// verifyToTheEnd checks the recovered server, shuts it down, and checks the next.
+func (l *lane) verifyToTheEnd() {
+	if l.stopClients(); !l.await(&l.ended) {
+		return
+	}
+	if l.deferring || l.commits > 0 {
+		l.check("once fully recovered", false)
+	}
+	if l.ledger != nil {
+		for _, what := range l.ledger.Misreads() {
+			l.problem(foundByVerifier, "as a client read", what)
+		}
+	}
+	finished := l.crash.judge.Finished
+	if l.ledger == nil && finished == nil {
+		return
+	}
+	if l.server.Shutdown(); !l.await(&l.shutDown) {
+		return
+	}
+	if finished != nil {
+		l.failure = finished(l.plan.LanePlan, l.Peek())
+		return
+	}
+	// Cutting the power shows that the shutdown left nothing unsynced.
+	image, _ := l.Crash(l.plan.Settings.Fsync)
+	l.Close()
+	if l.life = boot(l.ctx, l.crash.plan.machine(l.plan.Disk, l.Clock()), image, l.serverConfig()); l.await(&l.ready) {
+		l.check("after a clean restart", false)
+	}
+}

@@ -1,0 +1,196 @@
+package run
+
+import (
+	"context"
+
+	"walsim/engine/config"
+	"walsim/engine/host"
+	"walsim/engine/pg"
+	"walsim/engine/server"
+	"walsim/sim/hardware"
+	"walsim/sim/ledger"
+	"walsim/sim/machine"
+	"walsim/sim/result"
+	"walsim/sim/scenario"
+	"walsim/sim/trace"
+	"walsim/sim/workload"
+)
+
+// crashPlan is the part of a plan that decides what happens up to the crash.
+type crashPlan struct {
+	Seed     uint64
+	Scale    hardware.Scale
+	Workload scenario.WorkloadPlan
+	Crash    scenario.CrashPlan
+	Settings config.Settings
+	Disk     hardware.Disk
+	Host     hardware.Host
+	Trace    bool
+}
+
+func crashPlanOf(p scenario.Plan, scale hardware.Scale, traced bool) crashPlan {
+	p.Crash.Again = nil
+	return crashPlan{p.Seed, scale, p.Workload, p.Crash, p.Settings, p.Disk, p.Host, traced}
+}
+
+func (p crashPlan) factor() trace.Factor { return trace.Factor(p.Scale.Volume) }
+
+func (p crashPlan) machine(disk hardware.Disk, start host.Time) machine.Config {
+	return machine.Config{Host: p.Host, Disk: disk, Scale: p.Scale, Seed: p.Seed + uint64(start), Start: start}
+}
+
+// trial is clients at work on a fresh database, up to the planned crash.
+type trial struct {
+	*life
+	plan     crashPlan
+	workload *workload.Workload
+	ledger   *ledger.Ledger
+	live     *trace.Live // nil unless traced
+
+	began        trace.Mark
+	origin       pg.LSN
+	over         bool
+	commits      int64
+	commitTime   host.Time
+	worstCommit  host.Time
+	checkpoints  int
+	preallocated int64
+}
+
+// runTrial returns with the machine paused at the crash. The caller closes it.
+func runTrial(ctx context.Context, plan crashPlan, progress func(float64)) (*trial, error) {
+	t := &trial{plan: plan, workload: workload.New(plan.Workload, plan.Seed)}
+	image, err := setUp(t.workload, plan)
+	if err != nil {
+		return nil, err
+	}
+	t.ledger = t.workload.NewLedger()
+	t.life = boot(ctx, plan.machine(plan.Disk, 0), image, server.Config{Settings: plan.Settings, HoldCheckpoints: plan.Crash.HoldCheckpoints, Notify: t.notify})
+	if t.await(&t.ready) {
+		t.preallocate()
+	}
+	t.began, t.origin = trace.MarkOf(t.Machine), t.server.State().Inserted
+	if plan.Trace {
+		t.live = trace.NewLive(t.Machine, t.server, plan.factor(), t.loadedForks(), t.workload.Name)
+	}
+	if t.alive() {
+		t.work(progress)
+	}
+	if err := ctx.Err(); err != nil {
+		t.Close()
+		return nil, err
+	}
+	return t, nil
+}
+
+// loadedForks are the relations to watch. A load has none yet, so it watches those that it will make.
+func (t *trial) loadedForks() []workload.Fork {
+	plan := t.plan.Workload
+	if plan.Kind == scenario.Load {
+		plan.Kind = scenario.TPCBLike
+	}
+	return workload.New(plan, t.plan.Seed).Forks()
+}
+
+func (t *trial) preallocate() {
+	if w := t.plan.Workload; w.Preallocate != 0 {
+		t.do("preallocation", func() {
+			var refused error
+			if err := pg.Catch(func() { t.preallocated, refused = t.server.Preallocate(w.Preallocate, w.ForcePreallocate) }); err != nil {
+				refused = err
+			}
+			t.failure = refused
+		})
+	}
+}
+
+func (t *trial) notify(e server.Event) {
+	if e.Kind == server.CheckpointComplete {
+		t.checkpoints++
+	}
+	if t.live != nil {
+		t.live.Notify(e)
+	}
+}
+
+func (t *trial) work(progress func(float64)) {
+	crash := t.plan.Crash
+	t.workload.Start(t.ledger, workload.Env{
+		Scheduler: t.Machine, Connect: t.server.Connect, Clients: t.plan.Workload.Clients,
+		Limit: crash.AfterTransactions, Committed: t.committed, Done: t.end,
+	})
+	// The WAL's length is looked at on a fixed grid, so that tracing does not move the crash.
+	const grid = 250 * host.Microsecond
+	for !t.over && t.alive() {
+		now := t.Clock()
+		until := now - now%grid + grid
+		if crash.AfterWALBytes == 0 {
+			until += 20 * grid
+		}
+		if crash.After > 0 {
+			until = min(until, t.began.At+crash.After)
+		}
+		if t.live != nil {
+			until = min(until, t.live.Next)
+		}
+		t.Run(until)
+		if t.live != nil && t.Clock() >= t.live.Next {
+			t.live.Sample()
+		}
+		done := t.done()
+		t.over = t.over || done >= 1 && (crash.AfterWALBytes == 0 || t.Clock()%grid == 0)
+		progress(done)
+	}
+}
+
+// done is the share of the way to the planned crash.
+func (t *trial) done() float64 {
+	const loadedBytesPerRow = 130 // only for the progress bar
+	switch crash := t.plan.Crash; {
+	case crash.AfterTransactions > 0:
+		return float64(t.commits) / float64(crash.AfterTransactions)
+	case crash.AfterWALBytes > 0:
+		return float64(t.walBytes()) / float64(crash.AfterWALBytes)
+	case crash.After > 0:
+		return float64(t.Clock()-t.began.At) / float64(crash.After)
+	}
+	return min(0.99, float64(t.walBytes())/float64(t.plan.Workload.Accounts*loadedBytesPerRow))
+}
+
+func (t *trial) walBytes() int64 { return int64(t.server.State().Inserted - t.origin) }
+
+func (t *trial) committed(_, commitLatency host.Time) {
+	t.commits++
+	t.commitTime, t.worstCommit = t.commitTime+commitLatency, max(t.worstCommit, commitLatency)
+	if t.live != nil {
+		t.live.Commit()
+	}
+	if t.commits == t.plan.Crash.AfterTransactions {
+		t.end()
+	}
+}
+
+func (t *trial) end() {
+	t.over = true
+	t.Pause()
+}
+
+func (t *trial) duration() host.Time { return max(1, t.Clock()-t.began.At) }
+
+func (t *trial) commitsPerS() float64 { return float64(t.commits) / t.duration().Seconds() }
+
+func (t *trial) report() result.Workload {
+	f := t.plan.factor()
+	segments := func(n int64) int64 { return (f.Count(n) + int64(t.plan.Scale.Segment)/2) / int64(t.plan.Scale.Segment) }
+	report := result.Workload{
+		DurationS: f.Seconds(t.duration()), Transactions: f.Count(t.commits), CommitsPerS: t.commitsPerS(),
+		CommitLatencyMs: trace.MeanMs(t.commitTime, t.commits), WorstCommitLatencyMs: trace.MeanMs(t.worstCommit, 1),
+		WALBytes: f.Count(t.walBytes()), Checkpoints: t.checkpoints,
+		SegmentsCreated: segments(t.server.State().SegmentsCreated), SegmentsPreallocated: segments(t.preallocated),
+		Device: trace.Span{From: t.began, To: trace.MarkOf(t.Machine)}.Device(),
+	}
+	if t.failure != nil {
+		report.Error = t.failure.Error()
+	}
+	return report
+}
