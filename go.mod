@@ -11,6 +11,7 @@ require (
 	github.com/vugu/vjson v0.0.0-20200505061711-f9cbed27d3d9
 	github.com/vugu/vugu v0.4.0
 	go.yaml.in/yaml/v3 v3.0.6
+	golang.org/x/term v0.49.0
 	golang.org/x/text v0.45.0
 )
 

@@ -30,6 +30,7 @@ var errUnverified = errors.New("verification failed")
 // environment is all that a command knows of its process. Its Run method takes one.
 type environment struct {
 	ctx            context.Context // ends on an interrupt
+	args           []string
 	stdin          io.Reader
 	stdout, stderr io.Writer
 }
@@ -44,10 +45,10 @@ func register[T any](name, help string) {
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second interrupt ends the process at once
-	os.Exit(execute(&environment{ctx, os.Stdin, os.Stdout, os.Stderr}, os.Args[1:]))
+	os.Exit(execute(&environment{ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr}))
 }
 
-func execute(env *environment, args []string) int {
+func execute(env *environment) int {
 	helped := false
 	options := []kong.Option{
 		kong.Name("walsim"),
@@ -59,6 +60,7 @@ func execute(env *environment, args []string) int {
 	for _, command := range commands {
 		options = append(options, command())
 	}
+	args := env.args
 	if len(args) == 0 {
 		args = []string{"--help"}
 	}
