@@ -7,7 +7,7 @@ usage() {
 ./build.sh            build dist/: the static site, and dist/walsim with the site built in
 ./build.sh serve      build, then serve the site on this machine; further arguments go to "walsim serve"
 ./build.sh test       run every test; further arguments go to "go test"
-./build.sh command    build only dist/walsim
+./build.sh command    build only dist/walsim, around the site that was last built
 ./build.sh generate   regenerate the Go code of the .vugu files
 ./build.sh lint       check formatting, generated code, go vet and golangci-lint
 ./build.sh tools      fetch the tests' Node packages and PostgreSQL 18 into .tools/, where possible
@@ -15,6 +15,30 @@ END
 }
 
 have() { command -v "$1" >/dev/null; }
+
+generate() {
+	local dirs
+	dirs=$(find web -name '*.vugu' -exec dirname {} \; | sort -u)
+	# shellcheck disable=SC2086 # one word for each folder
+	PATH=$(go env GOROOT)/bin:$PATH go tool vugugen -s -skip-go-mod -skip-main $dirs
+	"$(go env GOROOT)/bin/gofmt" -w web/*/0_components_gen.go
+}
+
+site=web/site/built/site
+
+build_site() {
+	generate
+	rm -rf "$site"
+	go run ./internal/buildsite "$site"
+}
+
+build_all() {
+	echo "Building into dist/ ..." >&2
+	build_site
+	rm -rf dist
+	cp -R "$site" dist
+	build_command
+}
 
 build_command() {
 	go build -o dist/walsim ./cmd/walsim
@@ -40,6 +64,8 @@ fetch_tools() {
 
 run_tests() {
 	fetch_tools
+	build_site
+	export WALSIM_SITE=$PWD/$site
 	WALSIM_SKIP_LIST=$(mktemp)
 	export WALSIM_SKIP_LIST
 	trap 'rm -f "$WALSIM_SKIP_LIST"' EXIT
@@ -50,10 +76,6 @@ run_tests() {
 		sort -u "$WALSIM_SKIP_LIST" | sed 's/^/  /'
 	fi
 	return "$status"
-}
-
-generate() {
-	go generate ./...
 }
 
 lint() {
@@ -73,8 +95,8 @@ checksum_sources() {
 }
 
 case ${1:-all} in
-all) build_command ;;
-serve) build_command && exec dist/walsim "$@" ;;
+all) build_all ;;
+serve) build_all && exec dist/walsim "$@" ;;
 test) shift && run_tests "$@" ;;
 command) build_command ;;
 generate) generate ;;

@@ -27,8 +27,6 @@ type RunEvent struct {
 	// Crashed is the result before any lane.
 	Crashed *result.Result `json:",omitempty"`
 	Lane    *Lane          `json:",omitempty"`
-	// Caveats come last, as the lanes may add to them.
-	Caveats []string `json:",omitempty"`
 }
 
 // Lane is a finished recovery.

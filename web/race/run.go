@@ -83,8 +83,6 @@ func (r *Run) receive(event job.RunEvent) {
 		for next, ok := r.early[len(r.Lanes())]; ok; next, ok = r.early[len(r.Lanes())] {
 			r.Result.Recoveries = append(r.Result.Recoveries, next)
 		}
-	default:
-		r.Result.Caveats = event.Caveats
 	}
 	r.notify()
 }

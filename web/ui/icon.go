@@ -17,7 +17,7 @@ const (
 	IconClose   IconPath = "M6 6l12 12M18 6L6 18"
 	IconDown    IconPath = "M6 9l6 6 6-6"
 	IconBack    IconPath = "M19 12H5M11 6l-6 6 6 6"
-	IconTheme   IconPath = "M12 3a9 9 0 1 0 0 18 9 9 0 0 0 0-18v18M12 8h7M12 12h9M12 16h7"
+	IconTheme   IconPath = "M20 14.5A8.5 8.5 0 1 1 9.5 4 7 7 0 0 0 20 14.5z"
 	IconPlug    IconPath = "M9 3v5M15 3v5M6 8h12v4a6 6 0 0 1-12 0zM12 18v3"
 	IconProcess IconPath = "M4 5h16v14H4zM9.5 9.5l5 5M14.5 9.5l-5 5"
 )

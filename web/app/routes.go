@@ -1,0 +1,26 @@
+package app
+
+import (
+	"github.com/vugu/vugu"
+
+	"walsim/web/lab"
+	"walsim/web/link"
+)
+
+// Page is what a route shows. It is made on the first visit, and kept.
+type Page interface {
+	vugu.Builder
+	// Open shows the state that a link holds. An error means that the link is damaged.
+	Open(link.Link) error
+}
+
+type route struct {
+	name  string // a link's Page
+	title string // in the header; a route without one shows no header
+	make  func() Page
+}
+
+// routes are in the header's order. The first is the one that an empty address opens.
+var routes = []route{
+	{lab.Name, "Lab", func() Page { return lab.New() }},
+}

@@ -1,0 +1,151 @@
+package lab
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/vugu/vugu"
+
+	"walsim/sim/preset"
+	"walsim/sim/scenario"
+	"walsim/web/browser"
+	"walsim/web/dom"
+	"walsim/web/form"
+	"walsim/web/report"
+)
+
+// Choices is the scenario as one sentence. Each part of it opens a drawer of controls under it.
+type Choices struct {
+	lab       *Lab
+	open      drawer
+	lanes     form.Lanes
+	fileError string
+}
+
+type drawer string
+
+const (
+	drawerWorkload drawer = "workload"
+	drawerDisk     drawer = "disk"
+	drawerSettings drawer = "settings"
+	drawerLanes    drawer = "lanes"
+	drawerExamples drawer = "examples"
+	drawerFidelity drawer = "fidelity"
+)
+
+// section is a drawer's first few fields, or a fold of further ones.
+type section struct {
+	title string
+	names []string
+}
+
+var (
+	firstWorkload = []string{"workload.kind", "workload.scale", "workload.clients"}
+	firstDisk     = []string{"disk.profile", "disk.iops", "disk.mib_per_s", "disk.read_latency_ms"}
+	firstSettings = []string{"shared_buffers", "max_wal_size", "checkpoint_timeout", "full_page_writes", "recovery_prefetch"}
+)
+
+var sections = map[drawer][]section{
+	drawerWorkload: {
+		{"", firstWorkload},
+		{"More about the workload", form.Names(scenario.WorkloadGroup, firstWorkload...)},
+		{"The crash, and how long the database runs before it", form.Names(scenario.CrashGroup, "crash.kind")},
+		{"Clients after the restart", form.Names(scenario.ResumeGroup)},
+	},
+	drawerDisk: {
+		{"", firstDisk},
+		{"More about the disk", form.Names(scenario.DiskGroup, firstDisk...)},
+		{"Cores, memory and kernel", form.Names(scenario.HostGroup)},
+	},
+	drawerSettings: {{"", firstSettings}, {"All other settings", form.Names(scenario.SettingsGroup, firstSettings...)}},
+	drawerFidelity: {{"", form.Names(scenario.TopLevel)}},
+}
+
+var examples = sync.OnceValue(preset.All)
+
+type clause struct {
+	lead, text string
+	drawer     drawer
+}
+
+func (c *Choices) clauses() []clause {
+	s := c.lab.editor.Scenario
+	return []clause{
+		{"Run", s.Get("workload.kind") + ", scale " + s.Get("workload.scale"), drawerWorkload},
+		{"on", describeDisk(s), drawerDisk},
+		{"with", describeSettings(s), drawerSettings},
+		{"and compare", report.Counted(int64(len(s.LanesOrDefault())), "lane"), drawerLanes},
+	}
+}
+
+func describeDisk(s scenario.Scenario) string {
+	plan, _ := s.Resolve() // the editor holds only what resolves
+	return fmt.Sprintf("%s, %s IOPS", plan.Disk.Profile, report.Count(plan.Disk.IOPS))
+}
+
+func describeSettings(s scenario.Scenario) string {
+	changed := slices.DeleteFunc(form.Names(scenario.SettingsGroup), func(name string) bool {
+		return s.Settings[name] == "" || s.Get(name) == scenario.Scenario{}.Get(name)
+	})
+	switch len(changed) {
+	case 0:
+		return "default settings"
+	case 1:
+		return changed[0] + " = " + s.Get(changed[0])
+	}
+	return fmt.Sprintf("%d settings changed", len(changed))
+}
+
+// holdsRefused reports whether a drawer has a field with a wrong value in it.
+func (c *Choices) holdsRefused(d drawer) bool {
+	return slices.ContainsFunc(c.lab.editor.Refused(), func(name string) bool {
+		return d == drawerLanes && strings.HasPrefix(name, "lanes") ||
+			slices.ContainsFunc(sections[d], func(s section) bool { return slices.Contains(s.names, name) })
+	})
+}
+
+func (c *Choices) lanesHaveOwnDisks() bool {
+	return slices.ContainsFunc(c.lab.editor.Scenario.Lanes, func(lane scenario.Lane) bool { return lane.Disk.Profile != "" })
+}
+
+func (c *Choices) toggle(d drawer) {
+	if c.open == d {
+		d = ""
+	}
+	c.open, c.fileError = d, ""
+}
+
+func (c *Choices) closeOnEscape(event vugu.DOMEvent) {
+	if event.PropString("key") == "Escape" && c.open != "" {
+		c.close()
+	}
+}
+
+func (c *Choices) close() {
+	dom.Focus("#choose-" + string(c.open))
+	c.open = ""
+}
+
+func (c *Choices) save() {
+	browser.Download("scenario.json", "application/json", c.lab.current().JSON())
+}
+
+func (c *Choices) loadFile(event vugu.DOMEvent) {
+	input := event.JSEventTarget()
+	if input.Get("files").Length() == 0 {
+		return
+	}
+	file := input.Get("files").Index(0)
+	name := file.Get("name").String()
+	browser.ReadFile(file, scenario.MaxFileBytes, func(data []byte, err error) {
+		input.Set("value", "") // so that the same file may be chosen again
+		if err == nil {
+			err = c.lab.loadFile(data)
+		}
+		if err != nil {
+			c.fileError = name + " was not loaded: " + err.Error()
+		}
+	})
+}

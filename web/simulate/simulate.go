@@ -1,0 +1,35 @@
+// Package simulate is the worker's side of the jobs that package job declares.
+package simulate
+
+import (
+	"context"
+	"time"
+
+	"walsim/sim/miniature"
+	"walsim/sim/result"
+	"walsim/sim/run"
+	"walsim/web/job"
+)
+
+// progressInterval spares the page, which renders after each event.
+const progressInterval = 80 * time.Millisecond
+
+// Session keeps the last crash and its lanes for the next job. The zero Session is ready.
+type Session struct{ run.Session }
+
+// Handle does job.Run.
+func (s *Session) Handle(ctx context.Context, request job.RunRequest, emit func(job.RunEvent)) error {
+	var lastProgress time.Time
+	_, err := s.Run(ctx, request.Scenario, run.Options{
+		Trace: request.Trace, NoLanes: request.NoLanes, Budget: miniature.Browser,
+		Progress: func(progress result.Progress) {
+			if time.Since(lastProgress) >= progressInterval {
+				lastProgress = time.Now()
+				emit(job.RunEvent{Progress: &progress})
+			}
+		},
+		Crashed: func(r *result.Result) { emit(job.RunEvent{Crashed: r}) },
+		Lane:    func(index int, r result.Recovery) { emit(job.RunEvent{Lane: &job.Lane{Index: index, Recovery: r}}) },
+	})
+	return err
+}
