@@ -61,6 +61,12 @@ func (ix *Index) split(b access.Backend, left pinned, added tuple, child pinned)
 	return divide
 }
 
+// StartsSplit reports whether d is the first of a split's two records. Unlike
+// any other record's, its insertion may block.
+func StartsSplit(d *wal.Draft) bool {
+	return d.Rmgr == wal.RmgrBtree && (d.Info == opSplitLeft || d.Info == opSplitRight)
+}
+
 func draftSplit(log access.Log, left, right, sibling, child pinned, added tuple) *wal.Draft {
 	all := overfull{left.Node, added, left.position(added.entry())}
 	stay := all.splitPoint()

@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"walsim/engine/access"
+	"walsim/engine/btree"
 	"walsim/engine/buffer"
 	"walsim/engine/cost"
 	"walsim/engine/host"
@@ -67,6 +68,12 @@ func (b *backend) Insert(d *wal.Draft) pg.LSN {
 		if pinned, _ := b.pool.Peek(block.Page); pinned != nil {
 			b.pool.MarkDirty(pinned)
 		}
+	}
+	if s := b.server; s.LingerInSplits && btree.StartsSplit(d) {
+		s.wal.Flush(end)
+		s.splitting++
+		host.Sleep(b, host.Microsecond)
+		s.splitting--
 	}
 	return end
 }

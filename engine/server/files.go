@@ -38,7 +38,9 @@ func (b *backend) DropAtCommit(rel pg.Rel) {
 }
 
 func (b *backend) Truncate(rel pg.Rel, blocks pg.BlockNumber) {
+	b.server.truncating++
 	b.changeFiles(storage.Change{Kind: storage.Truncate, Rel: rel, Blocks: blocks, Forks: storage.AllForks})
+	b.server.truncating--
 }
 
 func (b *backend) DropDatabase(database pg.OID) error {

@@ -54,6 +54,10 @@ type Server struct {
 	// IndexLag is the most WAL that was flushed while instant's index took in one run.
 	IndexLag pg.LSN
 
+	// LingerInSplits holds a backend between the two records of a page split, and
+	// flushes the first, as a busy server may. It lets a crash fall there.
+	LingerInSplits bool
+
 	config   Config
 	settings *config.Settings
 	host     host.Host
@@ -69,6 +73,8 @@ type Server struct {
 	stopped  bool
 
 	checkpoints checkpointer
+	// These count backends, for State.
+	truncating, splitting int
 }
 
 // Start begins a server's life on a machine. It returns at once.
@@ -117,18 +123,23 @@ func catch(work func()) (err error) {
 
 // State is a server at one instant.
 type State struct {
-	Inserted, Flushed pg.LSN // both 0 until redo has ended
-	Redo              pg.LSN // where recovery would start
-	NextRedo          pg.LSN // of the checkpoint under way, or Redo
-	Records           int64  // inserted by this server
-	SegmentsCreated   int64
-	Buffers           buffer.Counters
+	Inserted, Written, Flushed pg.LSN // all 0 until redo has ended
+	Redo                       pg.LSN // where recovery would start
+	NextRedo                   pg.LSN // of the checkpoint under way, or Redo
+	Records                    int64  // inserted by this server
+	SegmentsCreated            int64
+	Buffers                    buffer.Counters
+	// What is under way. Switching is from one WAL segment to the next.
+	Redoing, Draining, Checkpointing, Switching, Truncating, Splitting bool
 }
 
 // State never blocks, and may be called from outside the machine.
 func (s *Server) State() State {
 	state := State{Redo: s.control.Copy.Redo, Buffers: s.store.Pool.Counters}
+	state.Redoing, state.Draining = s.wal == nil && s.Recovery.Position != 0, s.isOpen && s.backlog != nil
+	state.Checkpointing, state.Truncating, state.Splitting = s.checkpoints.started > s.checkpoints.finished, s.truncating > 0, s.splitting > 0
 	if s.wal != nil {
+		state.Written, state.Switching = s.wal.Written(), s.wal.Switching()
 		state.Inserted, state.Flushed, state.NextRedo = s.wal.Inserted(), s.wal.Flushed(), s.wal.Redo
 		state.Records, state.SegmentsCreated = s.wal.Records, s.segments.Created
 	}

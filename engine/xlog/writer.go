@@ -100,6 +100,14 @@ func (w *Writer) Inserted() pg.LSN { return w.inserted }
 // Flushed is how far the log is durable.
 func (w *Writer) Flushed() pg.LSN { return w.flushed }
 
+// Written is how far the kernel has the log.
+func (w *Writer) Written() pg.LSN { return w.written }
+
+// Switching reports whether the log has run into a segment of which nothing is durable yet.
+func (w *Writer) Switching() bool {
+	return w.busy && w.format.Segment(w.flushed-1) != w.format.Segment(w.written)
+}
+
 // Last is the start of the newest record.
 func (w *Writer) Last() pg.LSN { return w.last }
 

@@ -52,6 +52,10 @@ type Damage struct {
 	TornPages        int64  `json:"torn_pages"`
 	LostWALBytes     int64  `json:"lost_wal_bytes"`
 	OpenTransactions int    `json:"open_transactions"`
+	// Inside names the hard instants that the crash fell on, as crash.inside does.
+	Inside []string `json:"inside,omitempty"`
+	// Faults is how often crash.fault struck before the crash.
+	Faults int `json:"faults,omitempty"`
 	// Torn lists the first torn relation pages.
 	Torn []Page `json:"torn,omitempty"`
 }
@@ -85,6 +89,9 @@ type Recovery struct {
 	Problems []Problem `json:"problems,omitempty"`
 	// Opened is false if the server never accepted connections.
 	Opened bool `json:"opened"`
+	// CrashedInside and Faults are as in Damage, for all that followed the first crash.
+	CrashedInside []string `json:"crashed_inside,omitempty"`
+	Faults        int      `json:"faults,omitempty"`
 
 	TimeToAcceptS   float64 `json:"time_to_accept_s"`
 	BeforeRedoS     float64 `json:"before_redo_s"`

@@ -78,6 +78,7 @@ func runWorkload(ctx context.Context, plan crashPlan, progress func(float64)) (*
 	c.result.Damage = result.Damage{
 		Kind: string(plan.Crash.Kind), LostBuffers: f.Count(state.Buffers.Dirty), LostCachePages: f.Count(loss.LostPages),
 		LostWALBytes: int64(max(state.Inserted, c.survey.End) - c.survey.End), OpenTransactions: c.ledger.Crash(),
+		Inside: t.instants(), Faults: t.struck(),
 	}
 	c.listTornPages(loss.Torn)
 	if t.live != nil {

@@ -60,7 +60,8 @@ func runLane(ctx context.Context, c *crash, plan lanePlan, progress func(float64
 	image, l.upkeep = c.filesFor(ctx, plan)
 	l.start(ctx, image, 0)
 	for _, again := range plan.Again {
-		if l.live(l.booted.At + again.After); !l.alive() {
+		l.live(l.booted.At + again.After)
+		if l.seek(again.Inside, c.plan.Seed, l.attend); !l.alive() {
 			break
 		}
 		l.start(ctx, l.crashAgain(again.Kind), l.Clock())
@@ -73,7 +74,7 @@ func runLane(ctx context.Context, c *crash, plan lanePlan, progress func(float64
 	if l.failure != nil {
 		l.problem(foundByEngine, "while running", l.failure.Error())
 	}
-	l.Close()
+	l.switchOff()
 	l.result.Verified = len(l.result.Problems) == 0 && l.checks()
 	progress(1)
 	return l.result
@@ -90,7 +91,7 @@ func (l *lane) start(ctx context.Context, image *vfs.Image, at host.Time) {
 		clock := func() host.Time { return l.Now() }
 		config.Redone = func(id pg.PageID, lsn pg.LSN, by recovery.Agent) { l.pages.Redone(id, lsn, by, clock) }
 	}
-	l.life = boot(ctx, l.crash.plan.machine(l.plan.Disk, at), image, config)
+	l.life = boot(ctx, l.crash.plan.machine(l.plan.Disk, at, scenario.DuringRecovery), image, config)
 	l.timeline, l.clients = newTimeline(trace.MarkOf(l.Machine)), clients{}
 	if l.series != nil {
 		l.series.Boot(l.booted)
@@ -100,11 +101,7 @@ func (l *lane) start(ctx context.Context, image *vfs.Image, at host.Time) {
 // live runs the current server until a crash is due, or, if none is, until there is nothing left to measure.
 func (l *lane) live(crashAt host.Time) {
 	for l.alive() && l.Clock() < crashAt {
-		if l.ready && !l.resumed {
-			l.verifyOpening()
-			l.resume()
-		}
-		if l.resumed && l.recovered() && l.clientsAreThrough() {
+		if !l.attend() {
 			if crashAt == host.Never {
 				return
 			}
@@ -126,6 +123,16 @@ func (l *lane) live(crashAt host.Time) {
 	}
 }
 
+// attend verifies a server that has just opened, and lets the clients in. It
+// reports whether there is anything left to measure.
+func (l *lane) attend() bool {
+	if l.ready && !l.resumed {
+		l.verifyOpening()
+		l.resume()
+	}
+	return !l.resumed || !l.recovered() || !l.clientsAreThrough()
+}
+
 func (l *lane) recovered() bool { return l.ready && (l.drained || !l.deferring) }
 
 func (l *lane) walShare() float64 { return l.crash.survey.Share(l.server.Recovery.Position) }
@@ -141,13 +148,19 @@ func (l *lane) crashAgain(kind scenario.CrashKind) *vfs.Image {
 	l.cutPhaseShort()
 	l.log.Add(l.Clock(), "CRASH", fmt.Sprintf("%s crash", kind))
 	l.crashes = append(l.crashes, l.factor.Seconds(l.Clock()))
+	l.result.CrashedInside = append(l.result.CrashedInside, l.instants()...)
 	image, _ := l.Crash(kind == scenario.PowerLoss)
 	if l.ledger != nil {
 		l.ledger.Crash()
 	}
-	l.Close()
+	l.switchOff()
 	l.result.Opened = false
 	return image
+}
+
+func (l *lane) switchOff() {
+	l.result.Faults += l.struck()
+	l.Close()
 }
 
 // report completes the figures. What follows it is only checking, and is not timed.

@@ -140,6 +140,10 @@ func (s *Session) finish(ctx context.Context, outcome *result.Result, plan scena
 
 // inParallel works through jobs in order, on as many cores as there are.
 func inParallel(jobs []int, work func(int)) {
+	if len(jobs) == 1 { // here, where the caller can recover from a panic
+		work(jobs[0])
+		return
+	}
 	queue := make(chan int, len(jobs))
 	for _, job := range jobs {
 		queue <- job

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"walsim/sim/result"
+	"walsim/sim/scenario"
 	"walsim/sim/verify"
 )
 
@@ -41,6 +42,9 @@ func (l *lane) check(when string, settle bool) (digest string) {
 		}
 		report := verify.Check(view, l.ledger)
 		digest, problems = report.Digest, report.Problems
+		for _, what := range report.Unreadable {
+			l.problem(foundByEngine, when, what)
+		}
 	}
 	for _, what := range problems {
 		l.problem(foundByVerifier, when, what)
@@ -81,8 +85,8 @@ func (l *lane) verifyToTheEnd() {
 	}
 	// Cutting the power shows that the shutdown left nothing unsynced.
 	image, _ := l.Crash(l.plan.Settings.Fsync)
-	l.Close()
-	if l.life = boot(l.ctx, l.crash.plan.machine(l.plan.Disk, l.Clock()), image, l.serverConfig()); l.await(&l.ready) {
+	l.switchOff()
+	if l.life = boot(l.ctx, l.crash.plan.machine(l.plan.Disk, l.Clock(), scenario.DuringRecovery), image, l.serverConfig()); l.await(&l.ready) {
 		l.check("after a clean restart", false)
 	}
 }

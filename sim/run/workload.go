@@ -35,8 +35,8 @@ func crashPlanOf(p scenario.Plan, scale hardware.Scale, traced bool) crashPlan {
 
 func (p crashPlan) factor() trace.Factor { return trace.Factor(p.Scale.Volume) }
 
-func (p crashPlan) machine(disk hardware.Disk, start host.Time) machine.Config {
-	return machine.Config{Host: p.Host, Disk: disk, Scale: p.Scale, Seed: p.Seed + uint64(start), Start: start}
+func (p crashPlan) machine(disk hardware.Disk, start host.Time, stage scenario.Stage) machine.Config {
+	return machine.Config{Faults: p.faults(stage), Host: p.Host, Disk: disk, Scale: p.Scale, Seed: p.Seed + uint64(start), Start: start}
 }
 
 // trial is clients at work on a fresh database, up to the planned crash.
@@ -65,7 +65,7 @@ func runTrial(ctx context.Context, plan crashPlan, progress func(float64)) (*tri
 		return nil, err
 	}
 	t.ledger = t.workload.NewLedger()
-	t.life = boot(ctx, plan.machine(plan.Disk, 0), image, server.Config{Settings: plan.Settings, HoldCheckpoints: plan.Crash.HoldCheckpoints, Notify: t.notify})
+	t.life = boot(ctx, plan.machine(plan.Disk, 0, scenario.DuringWorkload), image, server.Config{Settings: plan.Settings, HoldCheckpoints: plan.Crash.HoldCheckpoints, Notify: t.notify})
 	if t.await(&t.ready) {
 		t.preallocate()
 	}
@@ -115,10 +115,14 @@ func (t *trial) notify(e server.Event) {
 
 func (t *trial) work(progress func(float64)) {
 	crash := t.plan.Crash
-	t.workload.Start(t.ledger, workload.Env{
+	env := workload.Env{
 		Scheduler: t.Machine, Connect: t.server.Connect, Clients: t.plan.Workload.Clients,
 		Limit: crash.AfterTransactions, Committed: t.committed, Done: t.end,
-	})
+	}
+	if crash.Inside != "" {
+		env.Limit = 0
+	}
+	t.workload.Start(t.ledger, env)
 	// The WAL's length is looked at on a fixed grid, so that tracing does not move the crash.
 	const grid = 250 * host.Microsecond
 	for !t.over && t.alive() {
@@ -141,6 +145,7 @@ func (t *trial) work(progress func(float64)) {
 		t.over = t.over || done >= 1 && (crash.AfterWALBytes == 0 || t.Clock()%grid == 0)
 		progress(done)
 	}
+	t.seek(crash.Inside, t.plan.Seed, func() bool { return true })
 }
 
 // done is the share of the way to the planned crash.

@@ -141,12 +141,12 @@ func (l *Lane) read(path string, object node) error {
 func (r *Recrash) read(path string, object node) error {
 	var own Scenario
 	err := object.members(path, func(key string, value node) error {
-		if key != "kind" && key != "after_s" {
-			return unknown(path+".", key, []string{"kind", "after_s"})
+		if keys := []string{"kind", "after_s", "inside"}; !slices.Contains(keys, key) {
+			return unknown(path+".", key, keys)
 		}
 		return renamed(own.readField("", CrashGroup, key, value), path+"."+key)
 	})
-	r.Kind, r.AfterS = own.Crash.Kind, own.Crash.AfterS
+	r.Kind, r.AfterS, r.Inside = own.Crash.Kind, own.Crash.AfterS, own.Crash.Inside
 	return err
 }
 

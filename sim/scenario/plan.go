@@ -41,13 +41,16 @@ type CrashPlan struct {
 	AfterWALBytes     int64
 	After             host.Time
 	HoldCheckpoints   bool
+	Inside            Instant
+	Fault             FaultPlan
 	Again             []RecrashPlan
 }
 
 // RecrashPlan is a resolved Recrash.
 type RecrashPlan struct {
-	Kind  CrashKind
-	After host.Time
+	Kind   CrashKind
+	After  host.Time
+	Inside Instant
 }
 
 // ResumePlan is a resolved Resume.

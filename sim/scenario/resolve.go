@@ -82,6 +82,8 @@ func (s Scenario) contradiction() error {
 		return faultf("crash.after_transactions", "a load is not counted in transactions: use crash.after_wal_bytes, crash.after_s, or neither to crash at its end")
 	case s.Crash.Kind == PowerLoss && cmp.Or(s.Crash.Cache, CacheCold) != CacheCold:
 		return faultf("crash.cache", "a power loss empties the page cache, so it cannot be %s: leave this out, or set crash.kind to process", s.Crash.Cache)
+	case s.Crash.Inside == InRedo || s.Crash.Inside == InDrain:
+		return faultf("crash.inside", "the first crash comes before any %s: put this in an entry of crash.again", s.Crash.Inside)
 	case s.Workload.ForcePreallocate && s.Workload.Preallocate == nil:
 		return faultf("workload.force_preallocate", "has nothing to force: also give workload.preallocate")
 	case s.Workload.Rate > 0 && s.Workload.Rate < 0.01:
@@ -151,19 +153,19 @@ func (w Workload) plan(settings config.Settings) WorkloadPlan {
 
 func (c Crash) plan() (CrashPlan, error) {
 	plan := CrashPlan{
-		Kind: c.Kind, Cache: c.Cache, HoldCheckpoints: c.HoldCheckpoints,
+		Kind: c.Kind, Cache: c.Cache, HoldCheckpoints: c.HoldCheckpoints, Inside: c.Inside, Fault: c.faultPlan(),
 		AfterTransactions: c.AfterTransactions, AfterWALBytes: int64(c.AfterWALBytes), After: duration(c.AfterS),
 	}
 	for at, again := range c.Again {
 		path := index("crash.again", at)
-		own, err := Scenario{Crash: Crash{Kind: again.Kind, AfterS: again.AfterS}}.checked(path + ": ")
+		own, err := Scenario{Crash: Crash{Kind: again.Kind, AfterS: again.AfterS, Inside: again.Inside}}.checked(path + ": ")
 		if err != nil {
 			return plan, err
 		}
 		if again.AfterS == 0 {
 			return plan, faultf(path+".after_s", "missing: give the seconds from the server's start to this crash")
 		}
-		plan.Again = append(plan.Again, RecrashPlan{Kind: cmp.Or(own.Crash.Kind, ProcessCrash), After: duration(again.AfterS)})
+		plan.Again = append(plan.Again, RecrashPlan{Kind: cmp.Or(own.Crash.Kind, ProcessCrash), After: duration(again.AfterS), Inside: own.Crash.Inside})
 	}
 	return plan, checkLength("crash.again", len(c.Again), MaxRecrashes)
 }

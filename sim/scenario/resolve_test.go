@@ -44,7 +44,7 @@ func TestEveryFieldOfVersion1KeepsItsMeaning(t *testing.T) {
 	plan := mustResolve(t, fixture(t, "every-field.json"))
 	equal(t, "seed and shrink", []int{int(plan.Seed), plan.Shrink}, []int{0, 4})
 	equal(t, "workload", plan.Workload, WorkloadPlan{Kind: Churn, Accounts: 50_000, Tellers: 5, Branches: 1, Clients: 3, Rate: 200, Skew: 0.9, Preallocate: 2 << 30, ForcePreallocate: true})
-	equal(t, "crash", plan.Crash, CrashPlan{Kind: ProcessCrash, Cache: CacheWarm, AfterWALBytes: 1000001, HoldCheckpoints: true, Again: []RecrashPlan{{PowerLoss, 1500 * host.Millisecond}}})
+	equal(t, "crash", plan.Crash, CrashPlan{Kind: ProcessCrash, Cache: CacheWarm, AfterWALBytes: 1000001, HoldCheckpoints: true, Again: []RecrashPlan{{Kind: PowerLoss, After: 1500 * host.Millisecond}}})
 	equal(t, "host", plan.Host, hardware.Host{Cores: 8, CPUSpeed: 1.5, CPUQuota: 0.2, Memory: 2 << 30, MaxRequest: 512 << 10, DirtyExpire: 600 * host.Second})
 	equal(t, "resume", plan.Resume, ResumePlan{For: 10 * host.Second, Scan: true})
 	lane := plan.Lanes[0]

@@ -76,6 +76,10 @@ type Crash struct {
 	AfterWALBytes     Size       `json:"after_wal_bytes,omitempty"`
 	AfterS            float64    `json:"after_s,omitempty"`
 	HoldCheckpoints   bool       `json:"hold_checkpoints,omitempty"`
+	Inside            Instant    `json:"inside,omitempty"`
+	Fault             Fault      `json:"fault,omitempty"`
+	FaultOdds         float64    `json:"fault_odds,omitempty"`
+	FaultDuring       Stage      `json:"fault_during,omitempty"`
 	// Again lists further crashes, which hit every lane.
 	Again []Recrash `json:"again,omitempty"`
 }
@@ -84,6 +88,7 @@ type Crash struct {
 type Recrash struct {
 	Kind   CrashKind `json:"kind,omitempty"`
 	AfterS float64   `json:"after_s"` // since the server last started
+	Inside Instant   `json:"inside,omitempty"`
 }
 
 // Disk is a profile, and the figures that override it.

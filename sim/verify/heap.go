@@ -58,12 +58,12 @@ func (t *tableCheck) scanHeap() {
 		if block%vm.BlocksPerPage == 0 {
 			t.readMap(vm.PageOf(id), visibility)
 		}
-		p, err := t.read(id, &t.scratch)
+		p, err := t.read(id)
 		if err == nil {
 			err = checkHeapHeader(id, p)
 		}
 		if err != nil {
-			t.problem("%v", err)
+			t.failed(err)
 			t.pointers.addBlock(0)
 			readable = false
 			continue
@@ -91,8 +91,8 @@ func (t *tableCheck) readMap(id pg.PageID, into *page.Page) {
 	if id.Block >= t.view.Blocks(id.RelFork) {
 		return
 	}
-	if p, err := t.read(id, &t.scratch); err != nil {
-		t.problem("%v", err)
+	if p, err := t.read(id); err != nil {
+		t.failed(err)
 	} else {
 		*into = *p
 	}

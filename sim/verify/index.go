@@ -89,7 +89,7 @@ func (viewReader) Unpin(*access.Buffer)                   {}
 func (viewReader) MarkHint(*access.Buffer, wal.BlockFlag) {}
 
 func (c *checker) mustRead(id pg.PageID) *page.Page {
-	p, err := c.read(id, &c.scratch)
+	p, err := c.read(id)
 	pg.Check(err)
 	return p
 }

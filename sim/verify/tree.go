@@ -1,6 +1,7 @@
 package verify
 
 import (
+	"errors"
 	"math"
 
 	"walsim/engine/btree"
@@ -51,9 +52,7 @@ func (w *treeWalk) walkLevel(level uint32, downlinks []downlink) {
 	err := pg.Catch(func() {
 		for block := downlinks[0].child; block != btree.NoSibling; {
 			id = w.rel.Page(block)
-			p, err := w.view.Page(id, &w.scratch)
-			pg.Check(err)
-			n, err := btree.AsNode(p)
+			n, err := btree.AsNode(w.mustRead(id))
 			pg.Check(err)
 			if n.Level() != level || n.Prev() != prev {
 				pg.Raisef("it follows block %d on level %d, but says block %d on level %d", prev, level, n.Prev(), n.Level())
@@ -72,9 +71,10 @@ func (w *treeWalk) walkLevel(level uint32, downlinks []downlink) {
 			pg.Raisef("it has a downlink, but is not among the siblings of level %d", level)
 		}
 	})
-	if err != nil {
+	if err != nil && !errors.Is(err, errUnreadable) {
 		pg.Raisef("%s: %w", id, err)
 	}
+	pg.Check(err)
 }
 
 // walkNode checks that the items rise from a bound to the high key, which it returns.

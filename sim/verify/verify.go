@@ -18,6 +18,7 @@ package verify
 import (
 	"crypto/sha256"
 	"encoding/hex"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -34,6 +35,8 @@ type Report struct {
 	// Problems is empty if the database is right. Each names a page or a
 	// transaction where one can be blamed.
 	Problems []string
+	// Unreadable is those of the Problems that the engine would report itself, on reading the page.
+	Unreadable []string
 }
 
 // One harm tends to cause many problems, so each subject reports only its first few.
@@ -43,12 +46,13 @@ const (
 )
 
 type checker struct {
-	view     access.View
-	scratch  page.Page
-	problems []string
-	subject  string
-	inRow    int // problems of the subject
-	omitted  int
+	view       access.View
+	scratch    page.Page
+	problems   []string
+	unreadable []string
+	subject    string
+	inRow      int // problems of the subject
+	omitted    int
 }
 
 // Check verifies a database. It changes neither the view nor the ledger.
@@ -84,7 +88,7 @@ func Check(view access.View, told *ledger.Ledger) Report {
 	if c.omitted > 0 {
 		c.problems = append(c.problems, fmt.Sprintf("and %d more", c.omitted))
 	}
-	return Report{Digest: hex.EncodeToString(digest.Sum(nil)[:16]), Problems: c.problems}
+	return Report{Digest: hex.EncodeToString(digest.Sum(nil)[:16]), Problems: c.problems, Unreadable: c.unreadable}
 }
 
 func byHeap(a, b *ledger.Contents) int {
@@ -95,7 +99,16 @@ func byHeap(a, b *ledger.Contents) int {
 func (c *checker) about(subject string, check func()) {
 	c.subject, c.inRow = subject, 0
 	if err := pg.Catch(check); err != nil {
-		c.problem("%v", err)
+		c.failed(err)
+	}
+}
+
+var errUnreadable = errors.New("the engine cannot read it")
+
+func (c *checker) failed(err error) {
+	listed := !c.full()
+	if c.problem("%v", err); listed && errors.Is(err, errUnreadable) {
+		c.unreadable = append(c.unreadable, c.problems[len(c.problems)-1])
 	}
 }
 
@@ -111,11 +124,11 @@ func (c *checker) problem(format string, args ...any) {
 	c.problems = append(c.problems, c.subject+": "+fmt.Sprintf(format, args...))
 }
 
-// read returns a page that lasts until scratch is next used.
-func (c *checker) read(id pg.PageID, scratch *page.Page) (*page.Page, error) {
-	p, err := c.view.Page(id, scratch)
+// read returns a page that lasts until the next read.
+func (c *checker) read(id pg.PageID) (*page.Page, error) {
+	p, err := c.view.Page(id, &c.scratch)
 	if err != nil {
-		return nil, fmt.Errorf("cannot read %s: %w", id, err)
+		return nil, fmt.Errorf("%s: %w: %w", id, errUnreadable, err)
 	}
 	return p, nil
 }

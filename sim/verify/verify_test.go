@@ -231,7 +231,7 @@ func TestEachKindOfDamageIsNamed(t *testing.T) {
 		test.damage(db, db.At(test.id))
 		wantProblem(t, Check(db, h.told), test.id.String(), want)
 	}
-	if report := Check(unreadable{h.after, first}, h.told); len(report.Problems) != 1 {
+	if report := Check(unreadable{h.after, first}, h.told); len(report.Problems) != 1 || len(report.Unreadable) != 1 {
 		t.Errorf("one unreadable page gives %q", report.Problems)
 	} else {
 		wantProblem(t, report, first.String(), "bad checksum")

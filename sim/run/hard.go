@@ -1,0 +1,86 @@
+package run
+
+import (
+	"math/rand/v2"
+
+	"walsim/engine/server"
+	"walsim/engine/wal"
+	"walsim/sim/scenario"
+	"walsim/sim/vfs"
+)
+
+// patience is how many steps of the machine a crash waits for its instant: a few thousand transactions.
+const patience = 100_000
+
+// inside reports whether the server is at a hard instant. It also says over about
+// how many steps such an instant lasts, as a power of two.
+func inside(instant scenario.Instant, s server.State) (is bool, doublings int) {
+	switch instant {
+	case scenario.InCheckpoint:
+		return s.Checkpointing, 9
+	case scenario.InPageSplit:
+		return s.Splitting, 0
+	case scenario.InSegmentSwitch:
+		return s.Switching, 6
+	case scenario.InTruncation:
+		return s.Truncating, 6
+	case scenario.InSpanningRecord:
+		return s.Written < s.Inserted && s.Written == wal.PageStart(s.Written), 2
+	case scenario.InRedo:
+		return s.Redoing, 7
+	case scenario.InDrain:
+		return s.Draining, 8
+	}
+	return false, 0
+}
+
+// instants lists those that the server is at.
+func (l *life) instants() (names []string) {
+	for _, instant := range scenario.Instants {
+		if is, _ := inside(instant, l.server.State()); is {
+			names = append(names, string(instant))
+		}
+	}
+	return names
+}
+
+// seek runs the machine a step at a time to a seeded point inside an instant.
+// Before each step it calls goOn, which may end the search.
+func (l *life) seek(instant scenario.Instant, seed uint64, goOn func() bool) {
+	if instant == "" {
+		return
+	}
+	random := rand.New(rand.NewPCG(seed, uint64(l.Clock())))
+	_, doublings := inside(instant, server.State{})
+	depth := random.IntN(1 << random.IntN(doublings+1))
+	l.server.LingerInSplits = instant == scenario.InPageSplit
+	for range patience {
+		if is, _ := inside(instant, l.server.State()); is {
+			depth--
+		}
+		if depth < 0 || !l.alive() || !goOn() {
+			return
+		}
+		l.Step()
+	}
+}
+
+// faults are those of the machines of one stage.
+func (p crashPlan) faults(stage scenario.Stage) (faults vfs.Faults) {
+	switch fault := p.Crash.Fault; {
+	case fault.During != stage:
+	case fault.Kind == scenario.ShortReads:
+		faults.ShortRead = fault.Odds
+	case fault.Kind == scenario.IOErrors:
+		faults.IOError = fault.Odds
+	case fault.Kind == scenario.BitFlips:
+		faults.BitFlip = fault.Odds
+	}
+	return faults
+}
+
+// struck is how many faults the machine has met.
+func (l *life) struck() int {
+	counts := l.Injected()
+	return counts.ShortReads + counts.IOErrors + counts.BitFlips
+}
