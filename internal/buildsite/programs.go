@@ -10,7 +10,7 @@ import (
 	"golang.org/x/sync/errgroup"
 )
 
-// compilePrograms builds the page and every worker, gzipped as boot.js expects.
+// compilePrograms builds the page and every further worker, gzipped as boot.js expects.
 func compilePrograms() (files, error) {
 	dir, err := os.MkdirTemp("", "walsim-wasm")
 	if err != nil {

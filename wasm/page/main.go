@@ -1,6 +1,17 @@
-// Command page is the program that the browser's main thread runs.
+// Command page is the page, and in a Web Worker its simulator. They are one
+// program because two would each carry Go's runtime, at a megabyte to download.
 package main
 
-import "walsim/web/app"
+import (
+	"walsim/web/app"
+	"walsim/web/browser"
+	"walsim/web/simulate"
+)
 
-func main() { app.Main() }
+func main() {
+	if browser.Document().Truthy() {
+		app.Main()
+	} else {
+		simulate.Main()
+	}
+}

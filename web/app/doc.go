@@ -28,10 +28,11 @@
 //
 // Whatever moves is a ui.Picture, which draws without a render. A race.Run runs a scenario
 // in the worker, and a race.Player plays it. Other work is a worker.Job, declared in a leaf
-// package and handled in wasm/worker, or in a folder wasm/NAMEworker, which the build makes a
+// package and handled in web/simulate, or in a folder wasm/NAMEworker, which the build makes a
 // program of its own that loads only when a worker.Client names it.
 //
 // Components import github.com/vugu/vugu/js and never syscall/js, so that they build natively,
-// and no engine code but leaf packages. Addresses are relative, files come through
+// and no engine code but leaf packages, so that nothing is simulated on the main thread.
+// Addresses are relative, files come through
 // browser.Glue, and nothing is asked of another host.
 package app

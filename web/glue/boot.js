@@ -96,8 +96,8 @@
   async function startPage() {
     const go = new Go();
     const page = program("page");
-    // Loaded now, the simulator is there when it is needed, even with no network left.
-    Promise.allSettled([program("worker"), scriptAddress("worker.js")]);
+    // Loaded now, it is there when it is needed, even with no network left.
+    scriptAddress("worker.js").catch(() => {});
     await go.run(await WebAssembly.instantiate(await page, go.importObject));
     throw new Error("the page's program ended");
   }

@@ -9,7 +9,7 @@ import (
 )
 
 // Simulator is the one worker that all pages share, so that one memory budget holds.
-var Simulator = &worker.Client{Binary: "worker"}
+var Simulator = &worker.Client{Binary: "page"}
 
 // Run runs a scenario. The worker keeps its last crash, so a run that changes only lanes is quick.
 var Run = worker.Job[RunRequest, RunEvent]{Name: "run"}

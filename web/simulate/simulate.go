@@ -9,7 +9,16 @@ import (
 	"walsim/sim/result"
 	"walsim/sim/run"
 	"walsim/web/job"
+	"walsim/web/worker"
 )
+
+// Main serves the jobs, for ever.
+func Main() {
+	var session Session
+	worker.Serve(
+		job.Run.Handle(session.Handle),
+	)
+}
 
 // progressInterval spares the page, which renders after each event.
 const progressInterval = 80 * time.Millisecond

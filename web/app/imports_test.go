@@ -1,0 +1,21 @@
+package app
+
+import (
+	"os/exec"
+	"slices"
+	"strings"
+	"testing"
+)
+
+func TestThePageImportsNoEngine(t *testing.T) {
+	listed, err := exec.Command("go", "list", "-deps", ".").Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	leaves := []string{"config", "cost", "host", "pg", "strategy"}
+	for name := range strings.FieldsSeq(string(listed)) {
+		if part, inEngine := strings.CutPrefix(name, "walsim/engine/"); inEngine && !slices.Contains(leaves, part) {
+			t.Errorf("the page imports %s", name)
+		}
+	}
+}
