@@ -85,7 +85,7 @@ func Start(h host.Host, c Config) *Server {
 	s := &Server{config: c, host: h}
 	s.settings = &s.config.Settings
 	files := smgr.New(h)
-	s.store = storage.Store{Host: h, Files: files, Pool: buffer.New(h, files, c.Settings.SharedBuffers)}
+	s.store = storage.Store{Host: h, Files: files, Pool: buffer.New(h, files, c.Settings.SharedBuffers), FullPool: c.Settings.FullSharedBuffers}
 	s.spawn(StartupProcess, s.startup)
 	return s
 }

@@ -3,6 +3,7 @@ package storage
 import (
 	"walsim/engine/access"
 	"walsim/engine/buffer"
+	"walsim/engine/cost"
 	"walsim/engine/fsm"
 	"walsim/engine/host"
 	"walsim/engine/pg"
@@ -23,6 +24,9 @@ type Store struct {
 	Host  host.Scheduler
 	Files *smgr.Manager
 	Pool  *buffer.Pool
+	// FullPool is the size of a miniature's pool in life. A miniature has fewer
+	// drops, so each must still pay for searching all of that.
+	FullPool int
 	// Backlog is nil unless pages are waiting for redo.
 	Backlog Backlog
 }
@@ -47,7 +51,7 @@ func (s *Store) Apply(c Change) {
 	case Truncate:
 		s.truncate(c)
 	case Drop:
-		s.Pool.ChargeSearch()
+		s.Host.Charge(cost.BufferScan, max(s.Pool.Size(), s.FullPool))
 		for first := range c.Cuts() {
 			s.Pool.Discard(first)
 			s.Files.Open(first.RelFork).Remove()

@@ -20,6 +20,7 @@ const (
 	perByteWritten    = 3e-9
 	perByteReplayed   = 12e-9
 	perRowVerified    = 1.5e-6
+	perFile           = 40e-6
 	perRowLoaded      = 2e-6
 )
 
@@ -79,6 +80,14 @@ func (f forecast) transactionsFor(walBytes float64) float64 {
 }
 
 func demandOf(p scenario.Plan) demand {
+	// A miniature's segments are smaller too, so its old ones are fewer by less than its factor.
+	files := float64(int64(p.Crash.OldSegments)*(p.Settings.WALSegmentSize/minSegment) + int64(p.Workload.Drops))
+	d := workloadDemand(p)
+	d.work, d.memory = d.work+float64(files*perFile), d.memory+float64(files*fileMemory)
+	return d
+}
+
+func workloadDemand(p scenario.Plan) demand {
 	rows := float64(p.Workload.Accounts)
 	if p.Workload.Kind == scenario.Load {
 		bytes := float64(rows * loadBytesPerRow)

@@ -117,6 +117,7 @@ func (s *shrinker) workload(w scenario.WorkloadPlan) scenario.WorkloadPlan {
 	branches := floored(s, w.Branches, max(minBranches, 8*s.clients))
 	w.Tellers, w.Branches = max(1, w.Tellers*branches/w.Branches), branches
 	w.Preallocate = divided(s, w.Preallocate)
+	w.Drops = divided(s, w.Drops)
 	return w
 }
 
@@ -125,6 +126,7 @@ func (s *shrinker) crash(c scenario.CrashPlan) scenario.CrashPlan {
 	if c.AfterTransactions > 0 && c.AfterTransactions < minTransactions {
 		s.warn("At 1/%d size only %d transactions run, too few for steady figures.", s.factor, c.AfterTransactions)
 	}
+	c.OldSegments = divided(s, c.OldSegments*int(s.segment))
 	c.Again = slices.Clone(c.Again)
 	for i := range c.Again {
 		c.Again[i].After = divided(s, c.Again[i].After)
@@ -142,6 +144,7 @@ func (s *shrinker) settings(c config.Settings) config.Settings {
 		c.WALBuffers = min(c.SharedBuffers/32, int(c.WALSegmentSize/pg.BlockSize))
 	}
 	c.WALBuffers = max(c.WALBuffers/int(s.segment), minWALBuffers)
+	c.FullSharedBuffers = c.SharedBuffers
 	c.SharedBuffers = flooredAloud(s, c.SharedBuffers, minPool+8*s.clients, "shared_buffers", "fewer pages are evicted, and the checkpoint writes more")
 
 	c.WALSegmentSize /= s.segment

@@ -23,6 +23,8 @@ type Attempt struct {
 	RedoS       *float64 `json:"redo_s,omitempty"`
 	RedoUserS   *float64 `json:"redo_cpu_user_s,omitempty"`
 	RedoSystemS *float64 `json:"redo_cpu_system_s,omitempty"`
+	// ReachedS is how long an unfinished redo took over WALBytes.
+	ReachedS    *float64 `json:"reached_s,omitempty"`
 	CheckpointS *float64 `json:"checkpoint_s,omitempty"`
 	// TotalS runs to accepting connections or, if it never Opened, to its last message.
 	TotalS *float64 `json:"total_s,omitempty"`
@@ -98,6 +100,9 @@ func (l *life) attempt(earlier pg.LSN) Attempt {
 		a.WALBytes, a.RedoFinished = distance, true
 	case a.RedoStart != 0:
 		a.WALBytes = bytesBetween(a.RedoStart, max(reached, l.steps[endOfWAL].lsn))
+		if !l.has(endOfWAL) {
+			a.ReachedS = elapsedSeconds.in(l.steps[redoProgress].text)
+		}
 	}
 	return a
 }

@@ -18,12 +18,13 @@ import (
 // lanePlan is the part of a plan that decides one lane, given the crash.
 type lanePlan struct {
 	scenario.LanePlan
-	Resume scenario.ResumePlan
-	Again  []scenario.RecrashPlan
+	Resume     scenario.ResumePlan
+	Again      []scenario.RecrashPlan
+	Unverified bool
 }
 
-func lanePlanOf(p scenario.Plan, index int) lanePlan {
-	plan := lanePlan{p.Lanes[index], p.Resume, p.Crash.Again}
+func lanePlanOf(p scenario.Plan, index int, options Options) lanePlan {
+	plan := lanePlan{p.Lanes[index], p.Resume, p.Crash.Again, options.Unverified}
 	plan.Label = ""
 	return plan
 }
@@ -50,7 +51,7 @@ type lane struct {
 func runLane(ctx context.Context, c *crash, plan lanePlan, progress func(float64)) result.Recovery {
 	l := &lane{crash: c, plan: plan, factor: c.plan.factor(), progress: progress, log: trace.Log{Factor: c.plan.factor()}}
 	l.result = result.Recovery{Strategy: plan.Strategy.String(), Disk: plan.Disk.Profile, NormalCommitsPerS: c.normalRate(ctx, plan)}
-	if c.ledger != nil {
+	if c.ledger != nil && !plan.Unverified {
 		l.ledger = c.ledger.Clone()
 	}
 	if c.plan.Trace {

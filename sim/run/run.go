@@ -22,13 +22,16 @@ import (
 )
 
 // Options are the caller's side of a run. None of them changes a figure, except
-// that Budget sets the automatic shrink factor.
+// that Budget sets the automatic shrink factor, and Unverified leaves some out.
 type Options struct {
 	// Trace adds what the page plays: Result.Live and each Recovery.Trace.
 	Trace bool
 	// NoLanes stops at the crash.
 	NoLanes bool
-	Budget  miniature.Budget
+	// Unverified only times the lanes: no client resumes, and no row is read back.
+	// It is for many runs over a database much larger than its WAL.
+	Unverified bool
+	Budget     miniature.Budget
 
 	// The callbacks may be nil. They are called one at a time.
 	Progress func(result.Progress)
@@ -73,6 +76,9 @@ func (s *Session) Run(ctx context.Context, sc scenario.Scenario, options Options
 	if options.NoLanes {
 		plan.Lanes = nil
 	}
+	if options.Unverified {
+		plan.Resume = scenario.ResumePlan{}
+	}
 	progress := newProgress(options.Progress, len(plan.Lanes))
 	if before := crashPlanOf(plan, scale, options.Trace); s.crash == nil || !reflect.DeepEqual(s.crash.plan, before) {
 		*s = Session{} // lets the old crash's memory go first
@@ -109,7 +115,7 @@ func (s *Session) finish(ctx context.Context, outcome *result.Result, plan scena
 
 	var fresh []int
 	for i := range plan.Lanes {
-		if at := slices.IndexFunc(s.lanes, func(l finishedLane) bool { return reflect.DeepEqual(l.plan, lanePlanOf(plan, i)) }); at >= 0 {
+		if at := slices.IndexFunc(s.lanes, func(l finishedLane) bool { return reflect.DeepEqual(l.plan, lanePlanOf(plan, i, options)) }); at >= 0 {
 			progress.lane(i, plan.Lanes[i].Label, 1)
 			report(i, s.lanes[at].recovery)
 		} else {
@@ -117,7 +123,7 @@ func (s *Session) finish(ctx context.Context, outcome *result.Result, plan scena
 		}
 	}
 	inParallel(fresh, func(i int) {
-		recovery := runLane(ctx, s.crash, lanePlanOf(plan, i), func(done float64) {
+		recovery := runLane(ctx, s.crash, lanePlanOf(plan, i, options), func(done float64) {
 			reporting.Lock()
 			defer reporting.Unlock()
 			progress.lane(i, plan.Lanes[i].Label, done)
@@ -130,7 +136,7 @@ func (s *Session) finish(ctx context.Context, outcome *result.Result, plan scena
 		return nil, err
 	}
 	for _, i := range fresh {
-		s.lanes = append(s.lanes, finishedLane{lanePlanOf(plan, i), recoveries[i]})
+		s.lanes = append(s.lanes, finishedLane{lanePlanOf(plan, i, options), recoveries[i]})
 	}
 	s.lanes = s.lanes[max(0, len(s.lanes)-rememberedLanes):]
 	finished := *outcome

@@ -34,13 +34,29 @@ func setUp(w *workload.Workload, plan crashPlan) (*vfs.Image, error) {
 			return nil, err
 		}
 	}
-	if err := server.Bootstrap(files, plan.Settings, workload.FirstLSN, workload.FirstXID); err != nil {
+	if err := server.Bootstrap(files, plan.Settings, workload.FirstLSN+pg.LSN(int64(plan.Crash.OldSegments)*plan.Settings.WALSegmentSize), workload.FirstXID); err != nil {
+		return nil, err
+	}
+	if err := leaveOldWAL(files, plan.Crash.OldSegments); err != nil {
 		return nil, err
 	}
 	if err := recycleLoadedWAL(files, plan, loaded); err != nil {
 		return nil, err
 	}
 	return image.WithCache(true), nil
+}
+
+// leaveOldWAL makes the segments just before the checkpoint's. Nothing reads them.
+func leaveOldWAL(files host.FS, count int) error {
+	control, err := server.ReadControl(files)
+	if err != nil {
+		return err
+	}
+	format := control.WALFormat()
+	for back := count; back > 0 && err == nil; back-- {
+		err = createZeros(files, xlog.SegmentPath(format, format.Segment(control.CheckPoint)-uint64(back)), format.SegmentSize)
+	}
+	return err
 }
 
 // recycleLoadedWAL leaves the segments that logged the load, renamed for reuse as its checkpoint would have.

@@ -50,6 +50,8 @@ var dottedFields = []Field{
 		"WAL to preallocate before the workload, up to max_wal_size. 0 means min_wal_size; left out, nothing is preallocated."),
 	describe("workload.force_preallocate", "off", toggle(func(s *Scenario) *bool { return &s.Workload.ForcePreallocate }),
 		"Let workload.preallocate go past max_wal_size."),
+	describe("workload.drops", "0", number(whole(0, 1e6), func(s *Scenario) *int { return &s.Workload.Drops }),
+		"Empty tables that the clients create and drop before their first transaction. Replaying each drop searches the whole buffer pool."),
 
 	describe("crash.kind", "process", choice(func(s *Scenario) *CrashKind { return &s.Crash.Kind }, ProcessCrash, PowerLoss),
 		"A process crash keeps the page cache. A power loss drops or tears unsynced writes."),
@@ -63,6 +65,8 @@ var dottedFields = []Field{
 		"Crash after this many seconds."),
 	describe("crash.hold_checkpoints", "off", toggle(func(s *Scenario) *bool { return &s.Crash.HoldCheckpoints }),
 		"Run no checkpoint during the workload, so that all of its WAL is replayed."),
+	describe("crash.old_segments", "0", number(whole(0, 1e7), func(s *Scenario) *int { return &s.Crash.OldSegments }),
+		"WAL files from before the workload that are still in pg_wal, as after stalled archiving. The next checkpoint removes them."),
 	describe("crash.inside", "", choice(func(s *Scenario) *Instant { return &s.Crash.Inside }, Instants...),
 		"Put the crash off until the server is next at such an instant, for a few thousand transactions at most. redo and drain are for further crashes."),
 	describe("crash.fault", "", choice(func(s *Scenario) *Fault { return &s.Crash.Fault }, ShortReads, IOErrors, BitFlips),

@@ -30,6 +30,7 @@ type WorkloadPlan struct {
 	Rate, Skew                  float64
 	Preallocate                 int64 // bytes; 0 is none
 	ForcePreallocate            bool
+	Drops                       int // tables made and dropped before the first transaction
 }
 
 // CrashPlan is a resolved Crash. At most one After field is set; with none,
@@ -41,6 +42,7 @@ type CrashPlan struct {
 	AfterWALBytes     int64
 	After             host.Time
 	HoldCheckpoints   bool
+	OldSegments       int // WAL files from before the workload that are still there
 	Inside            Instant
 	Fault             FaultPlan
 	Again             []RecrashPlan

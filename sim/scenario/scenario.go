@@ -47,6 +47,7 @@ type Workload struct {
 	Skew             float64      `json:"skew,omitempty"` // Zipf exponent of key choice; 0 is uniform
 	Preallocate      *Size        `json:"preallocate,omitempty"`
 	ForcePreallocate bool         `json:"force_preallocate,omitempty"`
+	Drops            int          `json:"drops,omitempty"`
 }
 
 // CrashKind is what fails.
@@ -76,6 +77,7 @@ type Crash struct {
 	AfterWALBytes     Size       `json:"after_wal_bytes,omitempty"`
 	AfterS            float64    `json:"after_s,omitempty"`
 	HoldCheckpoints   bool       `json:"hold_checkpoints,omitempty"`
+	OldSegments       int        `json:"old_segments,omitempty"`
 	Inside            Instant    `json:"inside,omitempty"`
 	Fault             Fault      `json:"fault,omitempty"`
 	FaultOdds         float64    `json:"fault_odds,omitempty"`

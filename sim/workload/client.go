@@ -41,6 +41,9 @@ func (c *client) open(name string) *handle {
 
 func (c *client) work() {
 	s := c.session
+	if s.env.Life == 0 {
+		c.dropTables()
+	}
 	if s.loading {
 		if c.awaitLoad(); s.env.Life == 0 {
 			return

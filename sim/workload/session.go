@@ -31,6 +31,7 @@ type Session struct {
 	relations []*relation
 	accounts  keys
 
+	clients          int   // that were started
 	running, working int   // processes, and those of them that are clients
 	begun, committed int64 // transactions; begun leaves out the aborted
 	due              host.Time
@@ -48,6 +49,7 @@ func (w *Workload) Start(l *ledger.Ledger, env Env) *Session {
 	if s.working = env.Clients; s.loading && env.Life == 0 {
 		s.working = 1
 	}
+	s.clients = s.working
 	for number := range s.working {
 		s.connect("backend", number, func(c *client) {
 			c.work()
