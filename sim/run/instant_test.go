@@ -1,0 +1,94 @@
+package run
+
+import (
+	"math/rand/v2"
+	"strings"
+	"testing"
+
+	"walsim/engine/host"
+	"walsim/engine/pageindex"
+	"walsim/sim/result"
+)
+
+// recoverDamaged damages the index that a crashed server really wrote, and recovers.
+func recoverDamaged(t *testing.T, c *crash, lane lanePlan, damage func(files host.FS, paths []string)) result.Recovery {
+	t.Helper()
+	whole := c.image
+	defer func() { c.image = whole }()
+	c.image = whole.Clone()
+	entries, err := c.image.FS().List(pageindex.Dir)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var paths []string // the runs, and last the head
+	for _, entry := range entries {
+		paths = append(paths, pageindex.Dir+"/"+entry.Name)
+	}
+	damage(c.image.FS(), paths)
+	return runLane(t.Context(), c, lane, func(float64) {})
+}
+
+func rewrite(t *testing.T, files host.FS, path string, change func(host.File) error) {
+	t.Helper()
+	file, err := files.Open(path)
+	if err == nil {
+		err = change(file)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func TestTheIndexOnDiskIsOnlyEverAShortcut(t *testing.T) {
+	for _, order := range []string{"wal", "page"} {
+		c, lane := crashed(t, small(t, "instant", "instant_index=on", "workload.kind=churn", "resume.clients=2", "on_demand_drain_order="+order))
+		sound := recoverDamaged(t, c, lane, func(host.FS, []string) {})
+		if !sound.Verified || sound.Deferred.TailBytes > c.result.WAL.Bytes/4 {
+			t.Fatalf("with a sound index it scanned %d of %d bytes: %v", sound.Deferred.TailBytes, c.result.WAL.Bytes, sound.Problems)
+		}
+		check := func(what string, scansAll bool, damage func(host.FS, []string)) {
+			r := recoverDamaged(t, c, lane, damage)
+			if !r.Verified || r.Digest != sound.Digest {
+				t.Fatalf("%s: digest %s for %s, problems %v", what, r.Digest, sound.Digest, r.Problems)
+			}
+			said := false
+			for _, line := range r.Log {
+				said = said || strings.HasPrefix(line.Message, "no usable page index")
+			}
+			if scansAll && (!said || r.Deferred.TailBytes != c.result.WAL.Bytes) {
+				t.Errorf("%s: scanned %d of %d bytes, and logged %v", what, r.Deferred.TailBytes, c.result.WAL.Bytes, r.Log)
+			}
+		}
+		check("missing", true, func(files host.FS, _ []string) {
+			if err := files.Remove(pageindex.Dir); err != nil {
+				t.Fatal(err)
+			}
+		})
+		check("a torn head", true, func(files host.FS, paths []string) {
+			rewrite(t, files, paths[len(paths)-1], func(f host.File) error { return f.WriteZeros(8, 8) })
+		})
+		check("cut short", true, func(files host.FS, paths []string) {
+			rewrite(t, files, paths[len(paths)-2], func(f host.File) error { return f.Truncate(f.Size() / 2) })
+		})
+		random := rand.New(rand.NewPCG(1, 2))
+		for range 8 {
+			check("lost sectors", false, func(files host.FS, paths []string) {
+				rewrite(t, files, paths[len(paths)-2], func(f host.File) error { return f.WriteZeros(random.Int64N(f.Size()-2048), 2048) })
+			})
+		}
+	}
+}
+
+func TestAnIndexWrittenAcrossCheckpointsSurvivesPowerLoss(t *testing.T) {
+	shortcuts := 0
+	for _, seed := range []string{"1", "2", "3", "4", "5", "6"} {
+		r := verified(t, small(t, "stock,instant", "seed="+seed, "instant_index=on", "instant_index_interval=32kB", "crash.kind=power",
+			"workload.kind=churn", "min_wal_size=2MB", "max_wal_size=3MB", "crash.after_transactions=2"+seed+"00"))
+		if r.Workload.Checkpoints > 0 && r.Recoveries[1].Deferred.TailBytes < r.WAL.Bytes/2 {
+			shortcuts++
+		}
+	}
+	if shortcuts < 3 {
+		t.Errorf("only %d crashes after a checkpoint could use their index", shortcuts)
+	}
+}
