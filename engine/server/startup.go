@@ -99,9 +99,9 @@ func (s *Server) drain() {
 		s.requestCheckpoint(CauseCommand)
 	}
 	s.backlog.Drain()
+	s.notifySettled(Event{Kind: Drained})
 	s.backlog = nil
 	s.requestCheckpoint(CauseDrained)
-	s.notifySettled(Event{Kind: Drained})
 }
 
 // syncDataDirectory makes durable whatever the crashed server left in the

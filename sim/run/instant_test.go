@@ -41,7 +41,7 @@ func rewrite(t *testing.T, files host.FS, path string, change func(host.File) er
 
 func TestTheIndexOnDiskIsOnlyEverAShortcut(t *testing.T) {
 	for _, order := range []string{"wal", "page"} {
-		c, lane := crashed(t, small(t, "instant", "instant_index=on", "workload.kind=churn", "resume.clients=2", "on_demand_drain_order="+order))
+		c, lane := crashed(t, small(t, "instant", "instant_index=on", "workload.kind=truncating", "resume.clients=2", "on_demand_drain_order="+order))
 		sound := recoverDamaged(t, c, lane, func(host.FS, []string) {})
 		if !sound.Verified || sound.Deferred.TailBytes > c.result.WAL.Bytes/4 {
 			t.Fatalf("with a sound index it scanned %d of %d bytes: %v", sound.Deferred.TailBytes, c.result.WAL.Bytes, sound.Problems)
@@ -83,7 +83,7 @@ func TestAnIndexWrittenAcrossCheckpointsSurvivesPowerLoss(t *testing.T) {
 	shortcuts := 0
 	for _, seed := range []string{"1", "2", "3", "4", "5", "6"} {
 		r := verified(t, small(t, "stock,instant", "seed="+seed, "instant_index=on", "instant_index_interval=32kB", "crash.kind=power",
-			"workload.kind=churn", "min_wal_size=2MB", "max_wal_size=3MB", "crash.after_transactions=2"+seed+"00"))
+			"workload.kind=truncating", "min_wal_size=2MB", "max_wal_size=4MB", "crash.after_transactions=1"+seed+"00"))
 		if r.Workload.Checkpoints > 0 && r.Recoveries[1].Deferred.TailBytes < r.WAL.Bytes/2 {
 			shortcuts++
 		}

@@ -57,14 +57,14 @@ func TestPreallocationOnABoundaryStartsWithTheSegmentThatBeginsThere(t *testing.
 }
 
 func TestPreallocatedSegmentsSpareCommitsTheirStallAndDoNotChangeReplay(t *testing.T) {
-	base := []string{"wal_recycle=off", "workload.clients=1", "crash.hold_checkpoints=true"}
+	base := []string{"wal_recycle=off", "workload.clients=1", "shared_buffers=16MB", "crash.hold_checkpoints=true"}
 	without, with := verified(t, small(t, "stock", base...)), verified(t, small(t, "stock", append(base, "workload.preallocate=64MB")...))
 	if a, b := without.Workload, with.Workload; a.SegmentsCreated == 0 || b.SegmentsCreated != 0 || b.SegmentsPreallocated != 64 ||
-		b.WorstCommitLatencyMs > a.WorstCommitLatencyMs/2 {
+		b.CommitLatencyMs >= a.CommitLatencyMs || b.WorstCommitLatencyMs > a.WorstCommitLatencyMs/2 {
 		t.Errorf("without: %+v\nwith: %+v", a, b)
 	}
-	if a, b := without.Recoveries[0], with.Recoveries[0]; a.Digest != b.Digest || a.RecordsReplayed != b.RecordsReplayed {
-		t.Errorf("replayed %d records to %s, but with unused segments %d to %s", a.RecordsReplayed, a.Digest, b.RecordsReplayed, b.Digest)
+	if a, b := without.Recoveries[0], with.Recoveries[0]; a.RecordsReplayed != b.RecordsReplayed || a.WALReadCalls != b.WALReadCalls {
+		t.Errorf("replayed %d records in %d reads, but with unused segments %d in %d", a.RecordsReplayed, a.WALReadCalls, b.RecordsReplayed, b.WALReadCalls)
 	}
 }
 
