@@ -125,9 +125,14 @@ type Recovery struct {
 	Trace    *Trace    `json:"trace,omitempty"`
 }
 
+// Who found a Problem.
+const (
+	FoundByEngine   = "engine"   // the server itself noticed
+	FoundByVerifier = "verifier" // only the ledger could
+)
+
 // Problem is one thing that went wrong.
 type Problem struct {
-	// FoundBy is "engine" if the server itself noticed, and "verifier" if only the ledger could.
 	FoundBy string `json:"found_by"`
 	When    string `json:"when"`
 	What    string `json:"what"`

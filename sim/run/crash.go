@@ -2,6 +2,7 @@ package run
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -18,6 +19,9 @@ import (
 	"walsim/sim/vfs"
 	"walsim/sim/workload"
 )
+
+// ErrNoControlFile means that a crash left nothing to start a recovery from.
+var ErrNoControlFile = errors.New("the crashed server left no usable " + pg.ControlPath)
 
 // crash is what survived, frozen. Lanes only read it.
 type crash struct {
@@ -94,7 +98,7 @@ func (c *crash) surveyWAL(name trace.Namer) error {
 	files := c.image.Clone().FS()
 	control, err := server.ReadControl(files)
 	if err != nil {
-		return fmt.Errorf("the crashed server left no usable %s: %w", pg.ControlPath, err)
+		return fmt.Errorf("%w: %w", ErrNoControlFile, err)
 	}
 	c.survey = trace.NewSurvey(files, control, name)
 	c.result.WAL = c.survey.WAL(c.plan.factor())

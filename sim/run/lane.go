@@ -21,10 +21,11 @@ type lanePlan struct {
 	Resume     scenario.ResumePlan
 	Again      []scenario.RecrashPlan
 	Unverified bool
+	Frugal     bool
 }
 
 func lanePlanOf(p scenario.Plan, index int, options Options) lanePlan {
-	plan := lanePlan{p.Lanes[index], p.Resume, p.Crash.Again, options.Unverified}
+	plan := lanePlan{p.Lanes[index], p.Resume, p.Crash.Again, options.Unverified, options.Frugal}
 	plan.Label = ""
 	return plan
 }
@@ -73,7 +74,7 @@ func runLane(ctx context.Context, c *crash, plan lanePlan, progress func(float64
 		l.verifyToTheEnd()
 	}
 	if l.failure != nil {
-		l.problem(foundByEngine, "while running", l.failure.Error())
+		l.problem(result.FoundByEngine, "while running", l.failure.Error())
 	}
 	l.switchOff()
 	l.result.Verified = len(l.result.Problems) == 0 && l.checks()

@@ -22,7 +22,7 @@ import (
 )
 
 // Options are the caller's side of a run. None of them changes a figure, except
-// that Budget sets the automatic shrink factor, and Unverified leaves some out.
+// that Budget sets the automatic shrink factor, and Unverified and Frugal leave some out.
 type Options struct {
 	// Trace adds what the page plays: Result.Live and each Recovery.Trace.
 	Trace bool
@@ -31,7 +31,10 @@ type Options struct {
 	// Unverified only times the lanes: no client resumes, and no row is read back.
 	// It is for many runs over a database much larger than its WAL.
 	Unverified bool
-	Budget     miniature.Budget
+	// Frugal is for many runs at once. The lanes take turns on the caller's
+	// goroutine, and the clients' normal rate is not measured.
+	Frugal bool
+	Budget miniature.Budget
 
 	// The callbacks may be nil. They are called one at a time.
 	Progress func(result.Progress)
@@ -122,7 +125,7 @@ func (s *Session) finish(ctx context.Context, outcome *result.Result, plan scena
 			fresh = append(fresh, i)
 		}
 	}
-	inParallel(fresh, func(i int) {
+	inParallel(fresh, options.Frugal, func(i int) {
 		recovery := runLane(ctx, s.crash, lanePlanOf(plan, i, options), func(done float64) {
 			reporting.Lock()
 			defer reporting.Unlock()
@@ -145,9 +148,11 @@ func (s *Session) finish(ctx context.Context, outcome *result.Result, plan scena
 }
 
 // inParallel works through jobs in order, on as many cores as there are.
-func inParallel(jobs []int, work func(int)) {
-	if len(jobs) == 1 { // here, where the caller can recover from a panic
-		work(jobs[0])
+func inParallel(jobs []int, oneCore bool, work func(int)) {
+	if oneCore {
+		for _, job := range jobs {
+			work(job)
+		}
 		return
 	}
 	queue := make(chan int, len(jobs))

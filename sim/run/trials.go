@@ -50,7 +50,7 @@ func (t *trials) outcome(ctx context.Context, plan crashPlan) trialOutcome {
 // the workload's own rate, unless the lane has another disk or other clients.
 func (c *crash) normalRate(ctx context.Context, lane lanePlan) float64 {
 	plan := c.plan
-	if lane.Resume.Clients == 0 || plan.Workload.Kind == scenario.Load {
+	if lane.Frugal || lane.Resume.Clients == 0 || plan.Workload.Kind == scenario.Load {
 		return 0
 	}
 	if lane.Disk == plan.Disk && lane.Resume.Clients == plan.Workload.Clients && c.commits >= trialCommits {

@@ -8,11 +8,6 @@ import (
 	"walsim/sim/verify"
 )
 
-const (
-	foundByEngine   = "engine"
-	foundByVerifier = "verifier"
-)
-
 // problem notes something wrong, unless an earlier check already has.
 func (l *lane) problem(foundBy, when, what string) {
 	if !slices.ContainsFunc(l.result.Problems, func(p result.Problem) bool { return p.What == what }) {
@@ -30,7 +25,7 @@ func (l *lane) check(when string, settle bool) (digest string) {
 	}
 	view, err := l.server.View(l.Peek())
 	if err != nil {
-		l.problem(foundByEngine, when, err.Error())
+		l.problem(result.FoundByEngine, when, err.Error())
 		return ""
 	}
 	var problems []string
@@ -43,11 +38,11 @@ func (l *lane) check(when string, settle bool) (digest string) {
 		report := verify.Check(view, l.ledger)
 		digest, problems = report.Digest, report.Problems
 		for _, what := range report.Unreadable {
-			l.problem(foundByEngine, when, what)
+			l.problem(result.FoundByEngine, when, what)
 		}
 	}
 	for _, what := range problems {
-		l.problem(foundByVerifier, when, what)
+		l.problem(result.FoundByVerifier, when, what)
 	}
 	return digest
 }
@@ -69,7 +64,7 @@ func (l *lane) verifyToTheEnd() {
 	}
 	if l.ledger != nil {
 		for _, what := range l.ledger.Misreads() {
-			l.problem(foundByVerifier, "as a client read", what)
+			l.problem(result.FoundByVerifier, "as a client read", what)
 		}
 	}
 	finished := l.crash.judge.Finished
