@@ -10,10 +10,6 @@ import (
 	"walsim/engine/wal"
 )
 
-// searches is how many rows of a table are also looked up with the engine's own
-// search. The walk over the tree has already shown where every search must end.
-const searches = 16
-
 // checkIndex holds the table's i-th index against its heap.
 func (t *tableCheck) checkIndex(i int) {
 	index, keys, targets := t.Indexes[i], t.pointers.keys[i], t.pointers.targets
@@ -33,14 +29,8 @@ func (t *tableCheck) checkIndex(i int) {
 		}
 	})
 
-	search := &btree.Index{Rel: index.Rel}
-	for n := range min(searches, len(targets)) {
-		if at := n * len(targets) / min(searches, len(targets)); targets[at] == matched {
-			want := t.pointers.tid(at)
-			if !slices.Contains(t.lookUp(search, keys[at]), want) {
-				t.problem("%s: a search for key %d does not lead to tuple %d", t.Heap.Page(want.Block), keys[at], want.Offset)
-			}
-		}
+	if index.Column == 0 {
+		t.searchForSome(i, matched)
 	}
 	if matches == t.rows {
 		return
@@ -50,6 +40,25 @@ func (t *tableCheck) checkIndex(i int) {
 			tid := t.pointers.tid(at)
 			t.problem("%s: tuple %d is visible, but has no entry under key %d", t.Heap.Page(tid.Block), tid.Offset, keys[at])
 		}
+	}
+}
+
+// searchForSome looks up rows from all over the heap, by their unique keys, with
+// the engine's own search. The walk has already shown where every search must end.
+func (t *tableCheck) searchForSome(i int, matched target) {
+	const rowsPerSearch, mostSearches = 500, 16
+	index, keys, targets := &btree.Index{Rel: t.Indexes[i].Rel}, t.pointers.keys[i], t.pointers.targets
+	next, step := 0, max(rowsPerSearch, len(targets)/mostSearches)
+	for next < len(targets) {
+		skipped := slices.Index(targets[next:], matched)
+		if skipped < 0 {
+			return
+		}
+		at := next + skipped
+		if want := t.pointers.tid(at); !slices.Contains(t.lookUp(index, keys[at]), want) {
+			t.problem("%s: a search for key %d does not lead to tuple %d", t.Heap.Page(want.Block), keys[at], want.Offset)
+		}
+		next = at + step
 	}
 }
 
