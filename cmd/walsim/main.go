@@ -54,6 +54,7 @@ func execute(env *environment) int {
 		kong.Name("walsim"),
 		kong.Description("Simulate PostgreSQL crash recovery."),
 		kong.Writers(env.stdout, env.stderr),
+		questionHelp(),
 		kong.Exit(func(int) { helped = true }),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
 	}

@@ -111,6 +111,6 @@ type Change struct {
 
 // Normal is the workload after a change, as multiples of the workload before it.
 type Normal struct {
-	Throughput        float64 `json:"throughput"`
+	Throughput        float64 `json:"throughput,omitempty"` // 0 if the two runs did different work
 	WALPerTransaction float64 `json:"wal_per_transaction"`
 }

@@ -1,6 +1,7 @@
 package advice
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
 
@@ -37,7 +38,9 @@ func (c *consultation) assume() error {
 		return err
 	}
 	c.Worst = worstMoment(plan.Settings, c.walRate())
-	c.chooseWAL()
+	if err := c.chooseWAL(); err != nil {
+		return err
+	}
 	c.assumeDatabase()
 	c.countOldSegments(plan.Settings.WALSegmentSize)
 	for _, assumption := range []struct {
@@ -70,7 +73,7 @@ func (c *consultation) walRate() float64 {
 	return c.facts.WALRate
 }
 
-func (c *consultation) chooseWAL() {
+func (c *consultation) chooseWAL() error {
 	logged, atLeast, known := c.facts.WAL()
 	switch {
 	case c.known.Has(question.WAL):
@@ -82,7 +85,11 @@ func (c *consultation) chooseWAL() {
 	default:
 		c.WALBytes, c.Basis = c.Worst.WALBytes, AtWorst
 	}
+	if atLeast && c.WALBytes < logged {
+		return &scenario.FieldError{Field: string(question.WAL), Message: fmt.Sprintf("the log shows redo getting further than that: use at least %d bytes", logged)}
+	}
 	c.base.walBytes = c.WALBytes
+	return nil
 }
 
 func (c *consultation) assumeDatabase() {

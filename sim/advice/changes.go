@@ -75,7 +75,7 @@ func (c *consultation) inNormalRunning(plan scenario.Plan) (all []candidate) {
 	if counted && settings.FullPageWrites && settings.WALCompression == config.NoCompression {
 		add("wal_compression = lz4", "CPU for each page image. The simulated pages compress far better than most, so expect less.", edit{"wal_compression", "lz4"})
 	}
-	add("read_ahead_kb = 4096, for the disk", "Short scans may read more than they use.", edit{"host.readahead_kb", "4096"})
+	add("The kernel's read_ahead_kb = 4096", "Short scans may read more than they use.", edit{"host.readahead_kb", "4096"})
 	if plan.Host.CPUQuota > 0 {
 		add("Lift the CPU limit", "Cores that other containers could have used.", edit{"host.cpu_quota", "0"})
 	}
@@ -94,7 +94,7 @@ func (c *consultation) inNormalRunning(plan scenario.Plan) (all []candidate) {
 		halved := c.base
 		halved.walBytes /= 2
 		all = append(all, candidate{Change{
-			Title: "Halve max_wal_size and checkpoint_timeout", Price: "Twice as many checkpoints, whose writes are not in these figures.",
+			Title: "Halve max_wal_size and checkpoint_timeout", Price: "Twice as many checkpoints, and their writes.",
 		}, halved, true})
 	}
 	return all
@@ -113,7 +113,7 @@ func (c *consultation) rankChanges() error {
 		change, lane := each.Change, outcome.Recoveries[0]
 		change.Seconds = lane.TimeToAcceptS
 		if each.normal {
-			change.Normal = compareRunning(c.workload, outcome.Workload)
+			change.Normal = compareRunning(c.workload, outcome.Workload, each.situation.walBytes == c.base.walBytes)
 		}
 		if lane.Deferred != nil {
 			change.FullyRecoveredS = lane.FullyRecoveredS
@@ -127,10 +127,14 @@ func (c *consultation) rankChanges() error {
 	return nil
 }
 
-func compareRunning(before, after result.Workload) *Normal {
+func compareRunning(before, after result.Workload, sameWork bool) *Normal {
 	if before.Transactions == 0 || after.Transactions == 0 {
 		return nil
 	}
 	perTransaction := func(w result.Workload) float64 { return float64(w.WALBytes) / float64(w.Transactions) }
-	return &Normal{after.CommitsPerS / before.CommitsPerS, perTransaction(after) / perTransaction(before)}
+	normal := &Normal{WALPerTransaction: perTransaction(after) / perTransaction(before)}
+	if sameWork {
+		normal.Throughput = after.CommitsPerS / before.CommitsPerS
+	}
+	return normal
 }

@@ -43,7 +43,7 @@ func firstToOpen(phases []result.Phase) int {
 }
 
 // verdict trusts what the log measured over what the runs predict. It says Fits
-// only if the worst moment fits too, and never of an amount that is a lower bound.
+// only if the worst moment fits too, and never of a recovery that did not finish.
 func (a *Answer) verdict(deadline float64) Verdict {
 	low, high := a.LowS, a.HighS
 	if a.Missed() {
@@ -62,7 +62,7 @@ func (a *Answer) verdict(deadline float64) Verdict {
 	switch {
 	case low > deadline:
 		return DoesNotFit
-	case a.Basis == AtLeast || a.Missed():
+	case a.Basis != Exact && a.Logged != nil || a.Missed():
 		return CannotTell
 	case max(high, a.Worst.Seconds) > deadline:
 		return AtRisk

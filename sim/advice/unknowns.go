@@ -30,6 +30,7 @@ func sized(timesWAL float64) func(situation) situation {
 func (c *consultation) alternatives() []alternative {
 	all := []alternative{
 		{question.Disk, "on local NVMe", setting(edit{"disk.profile", "nvme"})},
+		{question.Disk, "on a t4g.medium that has spent its EBS credits", setting(edit{"disk.instance", "t4g.medium"}, edit{"disk.credits", "0"})},
 		{question.DatabaseSize, "with a database half the size of the WAL", sized(smallDatabase)},
 		{question.DatabaseSize, "with a database 64 times the size of the WAL", sized(largeDatabase)},
 		{question.CPULimit, "with a CPU limit of 0.2 cores", setting(edit{"host.cpu_quota", "0.2"})},

@@ -137,7 +137,7 @@ func whyUseless(text []byte) string {
 	case len(bytes.TrimSpace(text)) == 0:
 		return "is empty"
 	case bytes.ContainsRune(text, 0):
-		return "is not text: unpack a compressed log first, and give WAL to walsim inspect"
+		return "is not text: unpack a compressed log first, and give WAL to walsim inspect or to the page's tab for real WAL"
 	}
 	return "holds no crash recovery log, no setting that bears on recovery, and no output of pg_controldata"
 }

@@ -123,7 +123,10 @@ func (t Table) writeBlock(out *strings.Builder, nameWidth int, block []textColum
 }
 
 // Wrap breaks a paragraph into lines within MailWidth.
-func Wrap(text string) string { return strings.Join(wrap(text, MailWidth), "\n") }
+func Wrap(text string) string { return WrapTo(text, MailWidth) }
+
+// WrapTo breaks a paragraph into lines within a width.
+func WrapTo(text string, width int) string { return strings.Join(wrap(text, width), "\n") }
 
 func wrap(text string, width int) []string {
 	var lines []string
