@@ -16,10 +16,10 @@
 package verify
 
 import (
-	"crypto/sha256"
 	"encoding/hex"
 	"errors"
 	"fmt"
+	"hash/fnv"
 	"slices"
 
 	"walsim/engine/access"
@@ -68,7 +68,7 @@ func Check(view access.View, told *ledger.Ledger) Report {
 		}
 	})
 
-	digest := sha256.New()
+	digest := fnv.New128a()
 	var balanced []*tableCheck
 	for _, contents := range slices.SortedFunc(slices.Values(told.Tables()), byHeap) {
 		t := checkTable(c, contents)
@@ -88,7 +88,7 @@ func Check(view access.View, told *ledger.Ledger) Report {
 	if c.omitted > 0 {
 		c.problems = append(c.problems, fmt.Sprintf("and %d more", c.omitted))
 	}
-	return Report{Digest: hex.EncodeToString(digest.Sum(nil)[:16]), Problems: c.problems, Unreadable: c.unreadable}
+	return Report{Digest: hex.EncodeToString(digest.Sum(nil)), Problems: c.problems, Unreadable: c.unreadable}
 }
 
 func byHeap(a, b *ledger.Contents) int {
