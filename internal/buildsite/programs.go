@@ -10,6 +10,9 @@ import (
 	"golang.org/x/sync/errgroup"
 )
 
+// notInlined are packages whose size matters more than their speed. Pictures are excepted.
+var notInlined = []string{"walsim/web/...", "walsim/sim/scenario", "walsim/sim/paste", "github.com/vugu/..."}
+
 // compilePrograms builds the page and every further worker, gzipped as boot.js expects.
 func compilePrograms() (files, error) {
 	dir, err := os.MkdirTemp("", "walsim-wasm")
@@ -23,6 +26,10 @@ func compilePrograms() (files, error) {
 	}
 	packages := append(glob("wasm/*worker"), "wasm/page")
 	compile := exec.Command("go", "build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w -X walsim/web/link.Model="+model, "-o", dir)
+	for _, pattern := range notInlined {
+		compile.Args = append(compile.Args, "-gcflags="+pattern+"=-l")
+	}
+	compile.Args = append(compile.Args, "-gcflags=walsim/web/chart/...=")
 	for _, name := range packages {
 		compile.Args = append(compile.Args, "./"+filepath.ToSlash(name))
 	}
@@ -36,7 +43,7 @@ func compilePrograms() (files, error) {
 	packed := make([][]byte, len(packages))
 	for i, name := range packages {
 		group.Go(func() (err error) {
-			packed[i], err = gzipFile(filepath.Join(dir, filepath.Base(name)))
+			packed[i], err = pack(filepath.Join(dir, filepath.Base(name)))
 			return err
 		})
 	}
@@ -48,13 +55,16 @@ func compilePrograms() (files, error) {
 	return programs, err
 }
 
-func gzipFile(path string) ([]byte, error) {
+func pack(path string) ([]byte, error) {
 	contents, err := os.ReadFile(path)
 	if err != nil {
 		return nil, err
 	}
+	if contents, err = joinSegments(contents); err != nil {
+		return nil, err
+	}
 	var packed bytes.Buffer
-	writer := gzip.NewWriter(&packed)
+	writer, _ := gzip.NewWriterLevel(&packed, 8) // a valid level; 9 takes far longer for little
 	if _, err := writer.Write(contents); err != nil {
 		return nil, err
 	}
