@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"runtime/debug"
 	"strings"
 	"text/tabwriter"
 
@@ -27,6 +28,8 @@ func (c *tortureCommand) Run(env *environment) error {
 	if c.Seeds < 1 {
 		return fmt.Errorf("--seeds %d: use at least 1", c.Seeds)
 	}
+	// Each seed's memory is small and soon garbage, so collecting less often costs little.
+	defer debug.SetGCPercent(debug.SetGCPercent(800))
 	progress := env.newProgress()
 	report, err := torture.Run(env.ctx, torture.Options{
 		FirstSeed: c.FirstSeed, Seeds: c.Seeds,

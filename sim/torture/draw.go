@@ -98,7 +98,7 @@ func (d *drawer) settings() {
 	d.sometimes(s, "checkpoint_completion_target", "0", "0.1")
 	d.sometimes(s, "checkpoint_flush_after", "0", "2")
 	d.sometimes(s, "bgwriter_delay", "10ms")
-	s["instant_index_interval"] = oneOf(d, "8kB", "32kB", "128kB")
+	s["instant_index_interval"] = oneOf(d, "8kB", "32kB", "64kB", "64kB", "256kB")
 	d.Settings = s
 }
 
@@ -171,7 +171,7 @@ func (d *drawer) lane(n uint64) {
 	s := scenario.Settings{}
 	d.sometimes(s, "recovery_init_sync_method", "syncfs")
 	d.sometimes(s, "maintenance_io_concurrency", "0", "1", "100")
-	d.sometimes(s, "io_combine_limit", "1", "3", "128")
+	d.sometimes(s, "io_combine_limit", "1", "3", "32")
 	d.sometimes(s, "wal_pipeline_queue_size", "64kB")
 	if set.Has(strategy.Parallel) {
 		s["parallel_redo_workers"] = oneOf(d, "1", "2", "3")
@@ -179,7 +179,7 @@ func (d *drawer) lane(n uint64) {
 	if set.Defers() {
 		d.sometimes(s, "on_demand_truncation", "keep-current")
 		d.sometimes(s, "on_demand_checkpoint", "wait")
-		d.sometimes(s, "on_demand_index_limit", "2kB", "8kB")
+		d.sometimes(s, "on_demand_index_limit", "3kB", "16kB")
 		d.sometimes(s, "on_demand_drain_workers", "1", "3")
 		d.sometimes(s, "on_demand_async_reads", "on", "off")
 		d.sometimes(s, "on_demand_drain_order", "page", "hottest", "wal")
