@@ -9,8 +9,11 @@ import (
 	"walsim/sim/vfs"
 )
 
-// patience is how many steps of the machine a crash waits for its instant: a few thousand transactions.
-const patience = 100_000
+// How long a crash waits for its instant.
+const (
+	patientCommits = 2000
+	patientSteps   = 100_000 // of the machine, for when nothing commits
+)
 
 // inside reports whether the server is at a hard instant. It also says over about
 // how many steps such an instant lasts, as a power of two.
@@ -54,7 +57,7 @@ func (l *life) seek(instant scenario.Instant, seed uint64, goOn func() bool) {
 	_, doublings := inside(instant, server.State{})
 	depth := random.IntN(1 << random.IntN(doublings+1))
 	l.server.LingerInSplits = instant == scenario.InPageSplit
-	for range patience {
+	for range patientSteps {
 		if is, _ := inside(instant, l.server.State()); is {
 			depth--
 		}

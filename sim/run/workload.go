@@ -145,7 +145,8 @@ func (t *trial) work(progress func(float64)) {
 		t.over = t.over || done >= 1 && (crash.AfterWALBytes == 0 || t.Clock()%grid == 0)
 		progress(done)
 	}
-	t.seek(crash.Inside, t.plan.Seed, func() bool { return true })
+	giveUp := t.commits + patientCommits
+	t.seek(crash.Inside, t.plan.Seed, func() bool { return t.commits < giveUp })
 }
 
 // done is the share of the way to the planned crash.

@@ -30,7 +30,10 @@ type Case struct {
 	Hazard   Hazard
 }
 
-const lanesPerCase = 3
+const (
+	lanesPerCase = 3
+	longOneIn    = 64
+)
 
 // drawer fills in a scenario at random.
 type drawer struct {
@@ -64,6 +67,9 @@ func Draw(seed uint64) Case {
 	d.crashes()
 	for lane := range uint64(lanesPerCase) {
 		d.lane(seed*lanesPerCase + lane)
+	}
+	if d.oneIn(longOneIn) {
+		d.lengthen()
 	}
 	hazard := d.hazard()
 	return Case{d.Scenario, hazard}
@@ -188,6 +194,20 @@ func (d *drawer) lane(n uint64) {
 		d.Settings["instant_index"] = "on"
 	}
 	d.Lanes = append(d.Lanes, scenario.Lane{Strategy: set.String(), Settings: s})
+}
+
+// lengthen makes time for several checkpoints, before the crash and after each
+// recovery, so that WAL files are recycled and what one life left meets the next.
+func (d *drawer) lengthen() {
+	const times = 10
+	d.Crash.AfterTransactions *= times
+	d.Resume.ForS *= 2 * times
+	for i := range d.Crash.Again {
+		d.Crash.Again[i].AfterS += d.Resume.ForS
+	}
+	if d.Workload.Kind == scenario.Load {
+		d.Workload.Scale, d.Crash.AfterS = d.Workload.Scale*times, d.Crash.AfterS*times
+	}
 }
 
 func (d *drawer) hazard() Hazard {

@@ -52,6 +52,7 @@ func simplifications(s *scenario.Scenario) iter.Seq[scenario.Scenario] {
 		for i := len(s.Crash.Again) - 1; i >= 0; i-- {
 			offer(func(s *scenario.Scenario) { s.Crash.Again = slices.Delete(s.Crash.Again, i, i+1) })
 		}
+		offer(func(s *scenario.Scenario) { s.Crash.Inside = "" })
 		offer(func(s *scenario.Scenario) { s.Resume.Clients = new(0) })
 		offer(func(s *scenario.Scenario) { s.Workload.Clients = 1 })
 		offer(func(s *scenario.Scenario) { s.Crash.AfterTransactions -= s.Crash.AfterTransactions / 2 })
