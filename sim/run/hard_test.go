@@ -17,16 +17,12 @@ import (
 // crashInside returns the last Btree record of each index that a crash left, and why its WAL ends.
 func crashInside(t *testing.T, instant scenario.Instant) (last map[pg.Rel]string, end *wal.EndError) {
 	t.Helper()
-	s := scenario.Scenario{
-		Version: 1, Shrink: 1, Workload: scenario.Workload{Kind: scenario.Churn, Scale: 0.01},
-		Crash: scenario.Crash{AfterTransactions: 20, Inside: instant}, Settings: scenario.Settings{"wal_buffers": "4"},
+	s := small(t, "stock,on-demand", "workload.kind=churn", "workload.scale=0.01", "wal_buffers=4", "crash.after_transactions=20", "crash.inside="+string(instant))
+	if inside := verified(t, s).Damage.Inside; !slices.Contains(inside, string(instant)) {
+		t.Fatalf("the crash fell inside %q", inside)
 	}
-	var session Session
-	outcome, err := session.Run(t.Context(), s, Options{})
-	if err != nil || !outcome.Verified() || !slices.Contains(outcome.Damage.Inside, string(instant)) {
-		t.Fatalf("%+v, %v", outcome, err)
-	}
-	files := session.crash.image.FS()
+	c, _ := crashed(t, s)
+	files := c.image.FS()
 	control, err := server.ReadControl(files)
 	if err != nil {
 		t.Fatal(err)

@@ -54,7 +54,7 @@ func crashed(t testing.TB, s scenario.Scenario) (*crash, lanePlan) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return c, lanePlanOf(plan, 0)
+	return c, lanePlanOf(plan, 0, Options{})
 }
 
 // restarted starts the first lane's server on a scenario's crash. Its events are appended to the slice.
@@ -62,7 +62,7 @@ func restarted(t testing.TB, s scenario.Scenario, events *[]server.Event) *life 
 	t.Helper()
 	c, lane := crashed(t, s)
 	image, _ := c.filesFor(t.Context(), lane)
-	l := boot(t.Context(), c.plan.machine(lane.Disk, 0), image, server.Config{
+	l := boot(t.Context(), c.plan.machine(lane.Disk, 0, scenario.DuringRecovery), image, server.Config{
 		Settings: lane.Settings, Strategy: lane.Strategy, Notify: func(e server.Event) { *events = append(*events, e) },
 	})
 	t.Cleanup(l.Close)
