@@ -26,6 +26,7 @@ func (p *Pool) victim(ring *Ring) *frame {
 		f.pins++
 		if f.dirty {
 			p.EvictionWrites++
+			p.flushForRing(f, ring)
 			p.write(f)
 		}
 		if f.pins == 1 && !f.dirty {
@@ -34,6 +35,16 @@ func (p *Pool) victim(ring *Ring) *frame {
 			return f
 		}
 		f.pins-- // someone used the page while it was being written
+	}
+}
+
+// flushForRing is the WAL flush that a ring forces once a lap. A miniature's ring
+// shrinks with its pool, so it makes no fewer laps than a full-size one.
+func (p *Pool) flushForRing(f *frame, ring *Ring) {
+	if ring != nil && p.WAL != nil {
+		scope := p.host.SetScope(host.Fixed)
+		p.WAL.Flush(f.Page.LSN())
+		p.host.SetScope(scope)
 	}
 }
 

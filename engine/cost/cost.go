@@ -24,6 +24,7 @@ const (
 	IndexReference
 	IndexCoding
 	ReplayPage
+	DrainPage
 	QueueSend
 	QueueReceive
 	QueueByte

@@ -38,7 +38,7 @@ func (c *collector) collect(h host.Host, format wal.Format, from, enough, limit 
 		for _, touch := range touches {
 			c.add(touch.Page, newRef(rec.LSN, touch))
 		}
-		h.Charge(cost.IndexReference, len(touches))
+		h.Charge(cost.BufferLookup, len(touches)) // a private table, with no locks to take
 		if effects.Parse(&rec); effects.Ends && effects.Ending.Outcome == xact.Committed {
 			c.committed = append(c.committed, effects.Ending.XIDs...)
 		}

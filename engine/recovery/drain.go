@@ -2,6 +2,7 @@ package recovery
 
 import (
 	"walsim/engine/config"
+	"walsim/engine/cost"
 	"walsim/engine/host"
 	"walsim/engine/pg"
 	"walsim/engine/redo"
@@ -45,6 +46,7 @@ func (b *Backlog) drainPages(workers int, pages []pg.PageID) {
 					b.Prefetch(ahead)
 				}
 			}
+			b.Host.Charge(cost.DrainPage, 1)
 			b.catchUp(id, ByDrain)
 			b.Host.Yield()
 		}

@@ -128,6 +128,7 @@ type State struct {
 	NextRedo                   pg.LSN // of the checkpoint under way, or Redo
 	Records                    int64  // inserted by this server
 	SegmentsCreated            int64
+	SegmentSyncTime            host.Time
 	Buffers                    buffer.Counters
 	// What is under way. Switching is from one WAL segment to the next.
 	Redoing, Draining, Checkpointing, Switching, Truncating, Splitting bool
@@ -141,7 +142,7 @@ func (s *Server) State() State {
 	if s.wal != nil {
 		state.Written, state.Switching = s.wal.Written(), s.wal.Switching()
 		state.Inserted, state.Flushed, state.NextRedo = s.wal.Inserted(), s.wal.Flushed(), s.wal.Redo
-		state.Records, state.SegmentsCreated = s.wal.Records, s.segments.Created
+		state.Records, state.SegmentsCreated, state.SegmentSyncTime = s.wal.Records, s.segments.Created, s.segments.SyncTime
 	}
 	return state
 }

@@ -21,11 +21,14 @@ func SegmentPath(format wal.Format, segment uint64) string {
 type Segments struct {
 	// Created counts the segments made because a write or a checkpoint needed one.
 	Created int64
+	// SyncTime is how long their first fsyncs took, preallocated ones aside.
+	SyncTime host.Time
 
 	host       host.Host
 	settings   *config.Settings
 	format     wal.Format
 	installing host.Mutex
+	lastSync   host.Time
 }
 
 // NewSegments manages the pg_wal of one server.
@@ -71,6 +74,7 @@ func (s *Segments) Ensure(segment uint64) {
 	}
 	if made {
 		s.Created++
+		s.SyncTime += s.lastSync
 	}
 }
 
@@ -124,8 +128,9 @@ func (s *Segments) fillTemporary() error {
 	} else {
 		err = file.WriteZeros(size-1, 1)
 	}
-	if err == nil {
+	if start := s.host.Now(); err == nil {
 		err = file.Sync()
+		s.lastSync = s.host.Now() - start
 	}
 	file.Close()
 	return err

@@ -40,6 +40,9 @@ type Workload struct {
 	SegmentsCreated      int64   `json:"segments_created"`
 	SegmentsPreallocated int64   `json:"segments_preallocated"`
 	Device               Device  `json:"device"`
+	SegmentSyncS         float64 `json:"segment_sync_s"` // spent in the fsync of the segments created
+	// Unpreallocated is the same workload without preallocation, if this one had any.
+	Unpreallocated *Workload `json:"unpreallocated,omitempty"`
 	// Error is why the server stopped before the planned crash, such as a full disk.
 	Error string `json:"error,omitempty"`
 }

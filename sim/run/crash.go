@@ -36,8 +36,7 @@ type crash struct {
 	ledger   *ledger.Ledger
 	judge    Judge
 
-	duration host.Time
-	commits  int64
+	commits int64
 	trials
 }
 
@@ -72,7 +71,7 @@ func runWorkload(ctx context.Context, plan crashPlan, progress func(float64)) (*
 	}
 	defer t.Close()
 	state, f := t.server.State(), plan.factor()
-	c := &crash{plan: plan, workload: t.workload, ledger: t.ledger, flushed: state.Flushed, duration: t.duration(), commits: t.commits}
+	c := &crash{plan: plan, workload: t.workload, ledger: t.ledger, flushed: state.Flushed, commits: t.commits}
 	var loss vfs.Loss
 	c.image, loss = t.Crash(plan.Crash.Kind == scenario.PowerLoss)
 	c.result = result.Result{Version: result.Version, Shrink: plan.Scale.Volume, Workload: t.report()}
@@ -85,13 +84,17 @@ func runWorkload(ctx context.Context, plan crashPlan, progress func(float64)) (*
 		Inside: t.instants(), Faults: t.struck(),
 	}
 	c.listTornPages(loss.Torn)
+	if without := plan; plan.Workload.Preallocate != 0 {
+		without.Workload.Preallocate = 0
+		c.result.Workload.Unpreallocated = new(c.outcome(ctx, without).Workload)
+	}
 	if t.live != nil {
 		live := t.live.Finish(loss, c.cacheAfter)
 		live.Clients, live.BufferPoolPages = plan.Workload.Clients, f.Count(int64(plan.Settings.SharedBuffers))
 		live.SegmentBytes = plan.Settings.WALSegmentSize * int64(plan.Scale.Segment)
 		c.result.Live = live
 	}
-	return c, nil
+	return c, ctx.Err()
 }
 
 func (c *crash) surveyWAL(name trace.Namer) error {

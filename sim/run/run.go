@@ -85,9 +85,11 @@ func (s *Session) Run(ctx context.Context, sc scenario.Scenario, options Options
 	progress := newProgress(options.Progress, len(plan.Lanes))
 	if before := crashPlanOf(plan, scale, options.Trace); s.crash == nil || !reflect.DeepEqual(s.crash.plan, before) {
 		*s = Session{} // lets the old crash's memory go first
-		if s.crash, err = runWorkload(ctx, before, progress.workload); err != nil {
+		fresh, err := runWorkload(ctx, before, progress.workload)
+		if err != nil {
 			return nil, err
 		}
+		s.crash = fresh
 	}
 	progress.workload(1)
 	outcome := s.crash.result

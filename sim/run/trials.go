@@ -6,10 +6,10 @@ import (
 	"slices"
 	"sync"
 
-	"walsim/engine/host"
 	"walsim/engine/pg"
 	"walsim/engine/server"
 	"walsim/engine/strategy"
+	"walsim/sim/result"
 	"walsim/sim/scenario"
 	"walsim/sim/vfs"
 )
@@ -24,10 +24,9 @@ type trials struct {
 }
 
 type trialOutcome struct {
-	plan        crashPlan
-	duration    host.Time
-	commitsPerS float64
-	indexLag    pg.LSN
+	plan crashPlan
+	result.Workload
+	indexLag pg.LSN
 }
 
 func (t *trials) outcome(ctx context.Context, plan crashPlan) trialOutcome {
@@ -42,7 +41,7 @@ func (t *trials) outcome(ctx context.Context, plan crashPlan) trialOutcome {
 		return trialOutcome{} // cancelled, and the lane's result is thrown away
 	}
 	defer run.Close()
-	t.done = append(t.done, trialOutcome{plan, run.duration(), run.commitsPerS(), run.server.IndexLag})
+	t.done = append(t.done, trialOutcome{plan, run.report(), run.server.IndexLag})
 	return t.done[len(t.done)-1]
 }
 
@@ -58,7 +57,7 @@ func (c *crash) normalRate(ctx context.Context, lane lanePlan) float64 {
 	}
 	plan.Disk, plan.Workload.Clients = lane.Disk, lane.Resume.Clients
 	plan.Crash = scenario.CrashPlan{AfterTransactions: min(trialCommits, max(c.commits, rateWindow)), HoldCheckpoints: true}
-	return c.outcome(ctx, plan).commitsPerS
+	return c.outcome(ctx, plan).CommitsPerS
 }
 
 // indexUpkeep is what keeping instant's index does to a running server.
@@ -80,9 +79,9 @@ func (c *crash) filesFor(ctx context.Context, lane lanePlan) (*vfs.Image, indexU
 		indexed := c.outcome(ctx, plan)
 		upkeep.lag = indexed.indexLag
 		if rate := c.result.Workload.CommitsPerS; plan.Workload.Kind == scenario.Load || rate == 0 {
-			upkeep.costShare = 1 - float64(c.duration)/float64(max(indexed.duration, 1))
+			upkeep.costShare = 1 - c.result.Workload.DurationS/indexed.DurationS
 		} else {
-			upkeep.costShare = 1 - indexed.commitsPerS/rate
+			upkeep.costShare = 1 - indexed.CommitsPerS/rate
 		}
 	}
 	image := c.image.Clone()

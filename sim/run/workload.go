@@ -193,7 +193,8 @@ func (t *trial) report() result.Workload {
 		CommitLatencyMs: trace.MeanMs(t.commitTime, t.commits), WorstCommitLatencyMs: trace.MeanMs(t.worstCommit, 1),
 		WALBytes: f.Count(t.walBytes()), Checkpoints: t.checkpoints,
 		SegmentsCreated: segments(t.server.State().SegmentsCreated), SegmentsPreallocated: segments(t.preallocated),
-		Device: trace.Span{From: t.began, To: trace.MarkOf(t.Machine)}.Device(),
+		SegmentSyncS: f.Seconds(t.server.State().SegmentSyncTime),
+		Device:       trace.Span{From: t.began, To: trace.MarkOf(t.Machine)}.Device(),
 	}
 	if t.failure != nil {
 		report.Error = t.failure.Error()

@@ -1,0 +1,127 @@
+package main
+
+import (
+	"fmt"
+	"log"
+	"math"
+	"slices"
+	"strconv"
+
+	"walsim/sim/proposal"
+	"walsim/sim/scenario"
+)
+
+// The fit is damped least squares on logarithms, so every error is relative.
+const (
+	rounds      = 8
+	probeStep   = 0.15
+	longestStep = 0.9
+	damping     = 0.002
+	closeEnough = 0.01
+)
+
+// fit turns the knobs until the unpatched server gives its published figures.
+// The patched one is never run here, so it cannot leak into the fit.
+func (e experiment) fit(folder presetFolder, s scenario.Scenario) (scenario.Scenario, error) {
+	for _, field := range e.borrowed {
+		lender, err := folder.read(e.lender)
+		if err == nil {
+			s, err = s.Set(field, format(valueOf(lender.Scenario, field)))
+		}
+		if err != nil {
+			return s, err
+		}
+	}
+	targets := slices.DeleteFunc(slices.Clone(e.figures), func(f figure) bool { return f.Role != proposal.Matched && f.Role != proposal.Fitted })
+	if len(e.knobs) > len(targets) {
+		return s, fmt.Errorf("%d knobs for %d figures", len(e.knobs), len(targets))
+	}
+	errors, err := misfit(s, targets)
+	for round := 0; err == nil && round < rounds && norm(errors) > closeEnough; round++ {
+		log.Printf("%s: off by %.3f", e.preset, errors)
+		var step []float64
+		if step, err = e.step(s, targets, errors); err != nil {
+			break
+		}
+		improved := false
+		for share := 1.0; share > 0.2 && !improved; share /= 2 {
+			next := e.turned(s, step, share)
+			// A step out of a field's range is only a step too far.
+			if nextErrors, err := misfit(next, targets); err == nil && norm(nextErrors) < norm(errors) {
+				s, errors, improved = next, nextErrors, true
+			}
+		}
+		if !improved {
+			break
+		}
+	}
+	return s, err
+}
+
+// misfit is the logarithm of simulated over published, for each target.
+func misfit(s scenario.Scenario, targets []figure) ([]float64, error) {
+	s.Lanes, s.Workload.Preallocate, s.Resume.Scan = s.Lanes[:1], nil, false
+	r, err := simulate(s, s.Workload.Kind == scenario.Load)
+	if err != nil {
+		return nil, err
+	}
+	errors := make([]float64, len(targets))
+	for i, target := range targets {
+		errors[i] = math.Log(target.read(r) / target.Published.Low)
+	}
+	return errors, nil
+}
+
+// turned multiplies each knob by e to the power of its share of a step.
+func (e experiment) turned(s scenario.Scenario, step []float64, share float64) scenario.Scenario {
+	for i, field := range e.knobs {
+		value := valueOf(s, field) * math.Exp(share*max(-longestStep, min(step[i], longestStep)))
+		if next, err := s.Set(field, format(value)); err == nil {
+			s = next
+		}
+	}
+	return s
+}
+
+// step probes each knob, and solves for the turn that would cancel the errors.
+func (e experiment) step(s scenario.Scenario, targets []figure, errors []float64) ([]float64, error) {
+	slopes := make([][]float64, len(e.knobs))
+	for knob := range slopes {
+		probe := make([]float64, len(e.knobs))
+		probe[knob] = -probeStep
+		probed, err := misfit(e.turned(s, probe, 1), targets)
+		if err != nil {
+			return nil, err
+		}
+		for i := range probed {
+			slopes[knob] = append(slopes[knob], (errors[i]-probed[i])/probeStep)
+		}
+	}
+	step, left := make([]float64, len(slopes)), slices.Clone(errors)
+	for range 1000 { // coordinate descent on the linear model
+		for knob, slope := range slopes {
+			change := -(dot(slope, left) + damping*step[knob]) / (dot(slope, slope) + damping)
+			step[knob] += change
+			for i := range left {
+				left[i] += change * slope[i]
+			}
+		}
+	}
+	return step, nil
+}
+
+func valueOf(s scenario.Scenario, field string) float64 {
+	value, _ := strconv.ParseFloat(s.Get(field), 64) // every knob is a plain number
+	return value
+}
+
+func format(value float64) string { return strconv.FormatFloat(rounded(value, 3), 'f', -1, 64) }
+
+func dot(a, b []float64) (sum float64) {
+	for i := range a {
+		sum += a[i] * b[i]
+	}
+	return sum
+}
+
+func norm(v []float64) float64 { return math.Sqrt(dot(v, v)) }

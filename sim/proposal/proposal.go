@@ -1,0 +1,86 @@
+// Package proposal sets what four pgsql-hackers posts published beside what their
+// presets simulate. The figures are generated from runs, and the package holds
+// no engine code, so the page can import it.
+package proposal
+
+import (
+	_ "embed"
+	"encoding/json"
+)
+
+//go:generate go run ./measure -o figures.json
+
+//go:embed figures.json
+var figures []byte
+
+// Post is one proposal.
+type Post struct {
+	Title       string       `json:"title"`
+	Credit      string       `json:"credit"`
+	Summary     string       `json:"summary"`
+	Assumptions string       `json:"assumptions"`
+	Experiments []Experiment `json:"experiments"`
+}
+
+// Experiment is one preset.
+type Experiment struct {
+	Preset string `json:"preset"`
+	Title  string `json:"title"`
+	// Fitted lists the machine's fitted fields with their values.
+	Fitted  []string `json:"fitted,omitempty"`
+	Shrink  int      `json:"shrink"`
+	Figures []Figure `json:"figures"`
+}
+
+// Role says how much a simulated figure's agreement is worth.
+type Role string
+
+// The roles.
+const (
+	Matched    Role = "matched"    // the workload's length was set to give it
+	Fitted     Role = "fitted"     // the machine was fitted to it; it is always of the unpatched server
+	Calibrated Role = "calibrated" // it set a cost that only the patch has
+	Predicted  Role = "predicted"  // nothing was tuned to it
+)
+
+// Unit says how to print a figure.
+type Unit string
+
+// The units.
+const (
+	Seconds Unit = "seconds"
+	Bytes   Unit = "bytes"
+	Count   Unit = "count"
+	Times   Unit = "times"
+	Share   Unit = "share"
+)
+
+// Range is a published figure. Most are one number, and Low equals High.
+type Range struct {
+	Low  float64 `json:"low"`
+	High float64 `json:"high"`
+}
+
+// Figure is one row of an experiment.
+type Figure struct {
+	Name      string  `json:"name"`
+	Unit      Unit    `json:"unit"`
+	Role      Role    `json:"role"`
+	Published *Range  `json:"published,omitempty"` // nil if the post has none
+	Simulated float64 `json:"simulated"`
+	// Headline marks the figures that the post's claim rests on.
+	Headline bool `json:"headline,omitempty"`
+	// Miss is set if the two are further apart than Tolerance says they should be.
+	Miss      bool   `json:"miss,omitempty"`
+	Tolerance string `json:"tolerance,omitempty"`
+	Cause     string `json:"cause,omitempty"` // of a miss, as far as we can tell
+}
+
+// Posts returns the four proposals.
+func Posts() []Post {
+	var posts []Post
+	if err := json.Unmarshal(figures, &posts); err != nil {
+		panic(err) // generated, and read by this package's test
+	}
+	return posts
+}
