@@ -41,14 +41,11 @@ func (s *Server) Connect(name string, body func(access.Backend)) {
 }
 
 // Preallocate is pg_wal_preallocate: it makes the segments for that many bytes
-// of WAL, or for min_wal_size if bytes is negative, and returns how many were
-// new. Unless forced it stops at max_wal_size. Call it from a process.
+// of WAL, and returns how many were new. Unless forced it stops at max_wal_size.
+// Call it from a process.
 func (s *Server) Preallocate(bytes int64, force bool) (int64, error) {
 	if !s.isOpen {
 		return 0, errors.New("recovery is in progress: WAL cannot be preallocated yet")
-	}
-	if bytes < 0 {
-		bytes = s.settings.MinWALSize
 	}
 	if !force {
 		bytes = min(bytes, s.settings.MaxWALSize)

@@ -13,7 +13,6 @@ import (
 )
 
 func TestPreallocationMakesWhatIsAskedForUpToMaxWALSize(t *testing.T) {
-	const minWALSize = -1
 	var events []server.Event
 	l := restarted(t, small(t, "stock", "wal_recycle=off", "crash.after_transactions=5", "min_wal_size=3MB", "max_wal_size=8MB"), &events)
 	preallocate := func(bytes int64, force bool) (made int64, err error) {
@@ -28,7 +27,7 @@ func TestPreallocationMakesWhatIsAskedForUpToMaxWALSize(t *testing.T) {
 		bytes int64
 		force bool
 		want  int64
-	}{{0, false, 0}, {minWALSize, false, 3}, {3 << 20, false, 0}, {3<<20 + 1, false, 1}, {20 << 20, false, 4}, {20 << 20, true, 12}} {
+	}{{0, false, 0}, {3 << 20, false, 3}, {3 << 20, false, 0}, {3<<20 + 1, false, 1}, {20 << 20, false, 4}, {20 << 20, true, 12}} {
 		if made, err := preallocate(step.bytes, step.force); made != step.want || err != nil {
 			t.Errorf("%+v made %d: %v", step, made, err)
 		}
@@ -65,6 +64,13 @@ func TestPreallocatedSegmentsSpareCommitsTheirStallAndDoNotChangeReplay(t *testi
 	}
 	if a, b := without.Recoveries[0], with.Recoveries[0]; a.RecordsReplayed != b.RecordsReplayed || a.WALReadCalls != b.WALReadCalls {
 		t.Errorf("replayed %d records in %d reads, but with unused segments %d in %d", a.RecordsReplayed, a.WALReadCalls, b.RecordsReplayed, b.WALReadCalls)
+	}
+}
+
+func TestPreallocatingNoParticularAmountMakesMinWALSize(t *testing.T) {
+	w := verified(t, small(t, "stock", "wal_recycle=off", "min_wal_size=5MB", "workload.preallocate=0", "crash.after_transactions=5")).Workload
+	if w.SegmentsPreallocated != 5 || w.Unpreallocated == nil || w.Unpreallocated.SegmentsPreallocated != 0 {
+		t.Errorf("%+v", w)
 	}
 }
 

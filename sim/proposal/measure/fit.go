@@ -16,7 +16,7 @@ const (
 	rounds      = 8
 	probeStep   = 0.15
 	longestStep = 0.9
-	damping     = 0.002
+	damping     = 0.0005
 	closeEnough = 0.01
 )
 
@@ -44,8 +44,9 @@ func (e experiment) fit(folder presetFolder, s scenario.Scenario) (scenario.Scen
 			break
 		}
 		improved := false
-		for share := 1.0; share > 0.2 && !improved; share /= 2 {
-			next := e.turned(s, step, share)
+		whole := min(1, longestStep/norm(step))
+		for share := 1.0; share > 0.1 && !improved; share /= 2 {
+			next := e.turned(s, step, whole*share)
 			// A step out of a field's range is only a step too far.
 			if nextErrors, err := misfit(next, targets); err == nil && norm(nextErrors) < norm(errors) {
 				s, errors, improved = next, nextErrors, true
@@ -75,7 +76,7 @@ func misfit(s scenario.Scenario, targets []figure) ([]float64, error) {
 // turned multiplies each knob by e to the power of its share of a step.
 func (e experiment) turned(s scenario.Scenario, step []float64, share float64) scenario.Scenario {
 	for i, field := range e.knobs {
-		value := valueOf(s, field) * math.Exp(share*max(-longestStep, min(step[i], longestStep)))
+		value := valueOf(s, field) * math.Exp(share*step[i])
 		if next, err := s.Set(field, format(value)); err == nil {
 			s = next
 		}

@@ -95,10 +95,15 @@ func (e experiment) measure(folder presetFolder, fit bool) (proposal.Experiment,
 
 func simulate(s scenario.Scenario, noLanes bool) (*result.Result, error) {
 	r, err := run.Run(context.Background(), s, run.Options{NoLanes: noLanes})
-	if err == nil && !r.Verified() {
-		err = fmt.Errorf("a lane is not verified: %+v", r.Recoveries)
+	if err != nil {
+		return nil, err
 	}
-	return r, err
+	for _, lane := range r.Recoveries {
+		if !lane.Verified {
+			return nil, fmt.Errorf("%s is not verified: %v", lane.Label, lane.Problems)
+		}
+	}
+	return r, nil
 }
 
 // rounded keeps the digits that mean something.

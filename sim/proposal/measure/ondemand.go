@@ -1,8 +1,6 @@
 package main
 
 import (
-	"slices"
-
 	"walsim/sim/proposal"
 	"walsim/sim/result"
 )
@@ -22,8 +20,6 @@ type window struct {
 }
 
 const (
-	checkpointRow = "Stock: end-of-recovery checkpoint"
-
 	morePages   = "The post does not give its clients or its history. Its runs touch more pages than pgbench's own tables have, which points to bloat that ours lack."
 	unknownDisk = "The post's disk is a virtual one that it calls erratic. We fit a steady one, with a single limit for reads and writes."
 )
@@ -32,12 +28,12 @@ func (w window) experiment() experiment {
 	const stock, patched = 0, 1
 	wait := func(r *result.Recovery) float64 { return r.RedoS - redoCPU(r) }
 	patchedRole := proposal.Predicted
-	e := experiment{preset: w.preset, knobs: []string{"crash.after_transactions", "host.cpu_speed", "disk.mib_per_s"}, figures: []figure{
+	e := experiment{preset: w.preset, knobs: []string{"crash.after_transactions", "workload.history_filler", "host.cpu_speed", "disk.mib_per_s"}, figures: []figure{
 		row("WAL records", proposal.Count, func(r *result.Result) float64 { return float64(r.WAL.Records) }).published(w.records, withinPercent(3)).as(proposal.Matched),
-		row("WAL", proposal.Bytes, walBytes).published(w.gigabytes*gigabyte, withinPercent(10)).ifMissed(morePages),
+		row("WAL", proposal.Bytes, walBytes).published(w.gigabytes*gigabyte, withinPercent(5)).as(proposal.Matched).ifMissed(morePages),
 		row("Distinct pages", proposal.Count, func(r *result.Result) float64 { return float64(r.WAL.DistinctPages) }).published(w.pages, withinPercent(10)).ifMissed(morePages),
 		row("Stock: redo", proposal.Seconds, lane(stock, redo)).published(w.redo, withinPercent(10)).as(proposal.Fitted).ifMissed(unknownDisk),
-		row(checkpointRow, proposal.Seconds, lane(stock, func(r *result.Recovery) float64 { return r.CheckpointS })).
+		row("Stock: end-of-recovery checkpoint", proposal.Seconds, lane(stock, func(r *result.Recovery) float64 { return r.CheckpointS })).
 			published(w.checkpoint, withinPercent(10)).as(proposal.Fitted).ifMissed(unknownDisk),
 	}}
 	if w.redoWait == 0 { // run A, which reads nothing, and sets the patch's own costs
@@ -59,16 +55,6 @@ func (w window) experiment() experiment {
 		row("Index, as a share of the WAL", proposal.Share, ratio(lane(patched, func(r *result.Recovery) int64 { return r.Deferred.IndexBytes }), walBytes)).
 			between(0.05, 0.15, withinPoints(3)),
 	)
-	return e
-}
-
-// withoutCheckpointFit is for run D. Its checkpoint wrote pages that our workload
-// never adds, so that figure cannot give the disk's throughput, and run B's is kept.
-func withoutCheckpointFit(e experiment) experiment {
-	e.knobs = slices.DeleteFunc(e.knobs, func(knob string) bool { return knob == "disk.mib_per_s" })
-	e.lender, e.borrowed = "on-demand-b", []string{"disk.mib_per_s"}
-	at := slices.IndexFunc(e.figures, func(f figure) bool { return f.Name == checkpointRow })
-	e.figures[at] = e.figures[at].as(proposal.Predicted).ifMissed("Without images, redo dirties only pages that were new or still in memory. " + morePages)
 	return e
 }
 
@@ -122,7 +108,7 @@ var onDemand = post{
 		window{"on-demand-a", 2.0, 5.4e6, 220_823, 15.1, 5.8, 0, 9.2, 2.7, 0, 37.2, 5.5, 1.3, 2.4}.experiment(),
 		window{"on-demand-b", 2.7, 9.0e6, 270_127, 96.1, 65.7, 50.8, 30.4, 43.0, 35.5, 73.3, 2.2, 1.7, 3.2}.experiment(),
 		window{"on-demand-c", 9.9, 57.6e6, 648_284, 199.4, 173.3, 121.1, 26.1, 106.4, 59.0, 506.8, 1.9, 10.4, 72.6}.experiment(),
-		withoutCheckpointFit(window{"on-demand-d", 1.8, 18.4e6, 323_250, 197.2, 165.7, 150.2, 31.6, 40.0, 28.2, 45.3, 4.9, 1.5, 3.9}.experiment()),
+		window{"on-demand-d", 1.8, 18.4e6, 323_250, 197.2, 165.7, 150.2, 31.6, 40.0, 28.2, 45.3, 4.9, 1.5, 3.9}.experiment(),
 		truncation(), onGP3("on-demand-gp3-10gb"), onGP3("on-demand-gp3-50gb"),
 	},
 }
