@@ -18,7 +18,7 @@ import (
 	"walsim/web/report"
 )
 
-// Picture is one of Machine, Race, PageMap, TimeSpent, Profiles, Sweep and Accuracy.
+// Picture is one of Machine, Race, PageMap, TimeSpent, Profiles, Bars, Sweep and Accuracy.
 type Picture interface{ layOut(*sheet) }
 
 // Style is the room that a picture has.

@@ -123,5 +123,6 @@ func (d dice) pictures() []Picture {
 		measured := unit * d.magnitude(-2, 0)
 		accuracy.Cases = append(accuracy.Cases, Case{d.name(), measured, measured * d.magnitude(-0.3, 0.3), d.sometimes()})
 	}
-	return []Picture{race, d.machine(), PageMap{res.Recoveries}, TimeSpent{res.Recoveries}, Profiles{res.Recoveries}, sweep, accuracy}
+	return []Picture{race, d.machine(), PageMap{res.Recoveries}, TimeSpent{res.Recoveries}, Profiles{res.Recoveries}, sweep, accuracy,
+		Bars{{d.name(), []Bar{{d.name(), unit, d.name()}, {"b", 0, "0 s"}}}}}
 }
