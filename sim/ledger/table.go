@@ -31,7 +31,6 @@ type Table struct {
 	Heap    pg.Rel
 	Columns int // how many int4 columns a tuple starts with, 1 to 4
 	// Filler is the data after those columns if it is the same in every row, or else nil.
-	// In a keyless table it follows a timestamp.
 	Filler []byte
 	// Keyless tables only ever gain rows. Other tables' keys are unique, not
 	// negative, and dense enough to index an array.

@@ -97,7 +97,6 @@ func workloadDemand(p scenario.Plan) demand {
 		}
 	}
 	f := forecast{appetite: appetiteOf(p.Workload.Kind), databasePages: rows / accountsPerPage}
-	f.bytes += float64(p.Workload.HistoryFiller)
 	if p.Settings.FullPageWrites {
 		f.imageBytes = pg.BlockSize
 	}

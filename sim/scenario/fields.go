@@ -44,8 +44,6 @@ var dottedFields = []Field{
 		"Concurrent clients: 4 by default, and 1 for load."),
 	describe("workload.rate", "0", number(between(0, 1e7), func(s *Scenario) *float64 { return &s.Workload.Rate }),
 		"Transactions a second, over all clients. 0 is as fast as they can."),
-	describe("workload.history_filler", "0", number(whole(0, 1500), func(s *Scenario) *int { return &s.Workload.HistoryFiller }),
-		"Bytes of text in each history row, for transactions that write more than pgbench's. 0 leaves it null."),
 	describe("workload.skew", "0", number(between(0, 4), func(s *Scenario) *float64 { return &s.Workload.Skew }),
 		"Zipf exponent of the choice of keys. 0 is uniform."),
 	describe("workload.preallocate", "", optional(anySize, func(s *Scenario) **Size { return &s.Workload.Preallocate }),

@@ -27,7 +27,6 @@ type WorkloadPlan struct {
 	Kind                        WorkloadKind
 	Accounts, Tellers, Branches int // rows
 	Clients                     int
-	HistoryFiller               int // bytes
 	Rate, Skew                  float64
 	Preallocate                 int64 // bytes; 0 is none
 	ForcePreallocate            bool

@@ -143,7 +143,7 @@ func (w Workload) plan(settings config.Settings) WorkloadPlan {
 	rows := func(perScale float64) int { return max(1, int(math.Round(w.Scale*perScale))) }
 	plan := WorkloadPlan{
 		Kind: w.Kind, Accounts: rows(100_000), Tellers: rows(10), Branches: rows(1),
-		Clients: w.Clients, Rate: w.Rate, Skew: w.Skew, HistoryFiller: w.HistoryFiller, ForcePreallocate: w.ForcePreallocate, Drops: w.Drops,
+		Clients: w.Clients, Rate: w.Rate, Skew: w.Skew, ForcePreallocate: w.ForcePreallocate, Drops: w.Drops,
 	}
 	if w.Preallocate != nil {
 		plan.Preallocate = cmp.Or(int64(*w.Preallocate), settings.MinWALSize)

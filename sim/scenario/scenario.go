@@ -43,9 +43,8 @@ type Workload struct {
 	Kind             WorkloadKind `json:"kind,omitempty"`
 	Scale            float64      `json:"scale,omitempty"` // 1 is 100,000 accounts
 	Clients          int          `json:"clients,omitempty"`
-	Rate             float64      `json:"rate,omitempty"`           // transactions a second; 0 is as fast as they can
-	Skew             float64      `json:"skew,omitempty"`           // Zipf exponent of key choice; 0 is uniform
-	HistoryFiller    int          `json:"history_filler,omitempty"` // bytes of text in each history row
+	Rate             float64      `json:"rate,omitempty"` // transactions a second; 0 is as fast as they can
+	Skew             float64      `json:"skew,omitempty"` // Zipf exponent of key choice; 0 is uniform
 	Preallocate      *Size        `json:"preallocate,omitempty"`
 	ForcePreallocate bool         `json:"force_preallocate,omitempty"`
 	Drops            int          `json:"drops,omitempty"`

@@ -65,7 +65,7 @@ func (t *tableCheck) visit(tid pg.TID, tuple heap.Tuple) {
 	t.balance += int64(row[t.Balance])
 	if !bytes.Equal(data, t.Filler) {
 		t.restHash += ledger.Mix(hash + uint64(crc32.ChecksumIEEE(data)))
-		if afterTimestamp := t.Keyless && bytes.HasSuffix(data, t.Filler); t.Filler != nil && !afterTimestamp {
+		if t.Filler != nil {
 			t.tupleProblem(tid, tuple, "has a damaged filler")
 		}
 	}

@@ -40,21 +40,8 @@ const (
 	roomForUpdates = 90
 )
 
-// blanks is a char(84) that holds nothing.
-var blanks = text(84)
-
-// text is n spaces after their length, which takes one byte if it can and four if not. No spaces is null.
-func text(n int) []byte {
-	const longestShort = 126
-	spaces := bytes.Repeat([]byte{' '}, n)
-	switch {
-	case n == 0:
-		return nil
-	case n <= longestShort:
-		return append([]byte{byte(n+1)<<1 | 1}, spaces...)
-	}
-	return append(binary.LittleEndian.AppendUint32(nil, uint32(n+4)<<2), spaces...)
-}
+// blanks is a char(84) that holds nothing, after its one-byte length.
+var blanks = append([]byte{85<<1 | 1}, bytes.Repeat([]byte{' '}, 84)...)
 
 // table is int4 columns, then a timestamp if it has no key, and last a filler that may be null.
 type table struct {
@@ -108,7 +95,7 @@ func pgbenchTables(plan scenario.WorkloadPlan) []table {
 		branches,
 		keyedTable(tellersName, relOf(database, 16402), 16405, null, "tid", "bid", "tbalance").withRows(plan.Tellers, plan.Branches),
 		keyedTable(accountsName, relOf(database, 16399), 16407, blanks, "aid", "bid", "abalance").withRows(plan.Accounts, plan.Branches),
-		{ledger.Table{Name: historyName, Heap: relOf(database, 16401), Columns: 4, Keyless: true, Filler: text(plan.HistoryFiller)}, []string{"tid", "bid", "aid", "delta"}, 100},
+		{ledger.Table{Name: historyName, Heap: relOf(database, 16401), Columns: 4, Keyless: true}, []string{"tid", "bid", "aid", "delta"}, 100},
 	}
 }
 

@@ -5,6 +5,9 @@ import (
 	"walsim/sim/result"
 )
 
+const compressedZeros = "ZFS takes 11 s longer over the preallocated load with zero-fill on than with it off, though no segment is made in either. " +
+	"Our copy-on-write model has no such cost of overwriting, so it puts all of the difference down to making segments."
+
 // unpatched is the load without preallocation, which is all that a fit runs.
 func unpatched(r *result.Result) *result.Workload {
 	if r.Workload.Unpreallocated != nil {
@@ -29,8 +32,8 @@ func load(preset string, head, patched, share, segmentSync float64) experiment {
 			published(segmentSync, withinPercent(5)).as(proposal.Fitted))
 	}
 	e.figures = append(e.figures,
-		row("Preallocated: load", proposal.Seconds, after).published(patched, withinPercent(10)),
-		row("Load time saved", proposal.Share, saved(before, after)).published(share, withinPoints(5)).headline())
+		row("Preallocated: load", proposal.Seconds, after).published(patched, withinPercent(10)).ifMissed(compressedZeros),
+		row("Load time saved", proposal.Share, saved(before, after)).published(share, withinPoints(5)).headline().ifMissed(compressedZeros))
 	return e
 }
 
