@@ -72,6 +72,7 @@ func (a *Applier) apply() {
 		for i := range a.rec.Blocks {
 			if ref := &a.rec.Blocks[i]; ref.ApplyImage {
 				a.Block(ref.ID)
+				a.release() // there may be more images than buffers
 			}
 		}
 	case a.TimingOnly || !Rebuilds(rmgr):
@@ -81,6 +82,11 @@ func (a *Applier) apply() {
 	default:
 		heap.Redo(a, a.rec)
 	}
+	a.release()
+}
+
+// release stamps and unpins the pages held so far.
+func (a *Applier) release() {
 	a.stamp()
 	for _, h := range a.held {
 		if h.Buffer != a.target {
@@ -97,6 +103,7 @@ func (a *Applier) visitPages() {
 		} else if p := a.Init(ref.ID); p != nil {
 			p.Init(0)
 		}
+		a.release()
 	}
 }
 

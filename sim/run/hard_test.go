@@ -51,3 +51,7 @@ func TestACrashInsideASpanningRecordKeepsOnlyItsStart(t *testing.T) {
 		t.Errorf("no record is broken off: %v", end)
 	}
 }
+
+func TestARecordMayCarryMoreImagesThanThePoolHasBuffers(t *testing.T) {
+	verified(t, small(t, "stock,parallel,on-demand", "workload.kind=load", "shared_buffers=16", "parallel_redo_workers=1"))
+}

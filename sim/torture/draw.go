@@ -206,7 +206,7 @@ func (d *drawer) lengthen() {
 		d.Crash.Again[i].AfterS += d.Resume.ForS
 	}
 	if d.Workload.Kind == scenario.Load {
-		d.Workload.Scale, d.Crash.AfterS = d.Workload.Scale*times, d.Crash.AfterS*times
+		d.Workload.Scale, d.Crash.AfterS = float64(d.spread(4*times, 2))/1000, d.Crash.AfterS*times
 	}
 }
 
