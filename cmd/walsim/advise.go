@@ -51,7 +51,7 @@ func (c *adviseCommand) Run(env *environment) (err error) {
 		question.Deadline: c.Deadline, question.Supervisor: c.Supervisor, question.WAL: c.WAL, question.WALRate: c.WALRate,
 		question.IOPS: c.IOPS, question.MiBPerS: c.MiBPerS, question.Memory: c.Memory, question.Cache: c.Cache,
 		question.Workload: c.Workload, question.Files: c.FileCount, question.OldSegments: c.OldSegments, question.Drops: c.Drops,
-	}, progress.show)
+	}, advice.Options{Progress: progress.show})
 	progress.clear()
 	if err != nil {
 		return err

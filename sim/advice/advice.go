@@ -19,13 +19,20 @@ import (
 	"walsim/sim/result"
 )
 
-// Ask makes the runs. Its error is bad input or a cancelled context. progress may be nil.
-func Ask(ctx context.Context, facts *paste.Facts, answers question.Answers, progress func(result.Progress)) (*Answer, error) {
+// Options are the caller's side of Ask. Either may be nil.
+type Options struct {
+	Progress func(result.Progress)
+	// Expected gets the answer after its first run, when it has only Logged, Expected and Check.
+	Expected func(*Answer)
+}
+
+// Ask makes the runs. Its error is bad input or a cancelled context.
+func Ask(ctx context.Context, facts *paste.Facts, answers question.Answers, options Options) (*Answer, error) {
 	known, err := answers.Check()
 	if err != nil {
 		return nil, err
 	}
-	c := &consultation{ctx: ctx, facts: facts, known: known, progress: progress, Answer: Answer{Version: Version}}
+	c := &consultation{ctx: ctx, facts: facts, known: known, options: options, Answer: Answer{Version: Version}}
 	for _, step := range []func() error{c.assume, c.expect, c.rankChanges, c.spanUnknowns, c.timeWorstMoment, c.judgeDeadline} {
 		if err := step(); err != nil {
 			return nil, err
@@ -38,10 +45,10 @@ func Ask(ctx context.Context, facts *paste.Facts, answers question.Answers, prog
 // consultation is an answer in the making.
 type consultation struct {
 	Answer
-	ctx      context.Context
-	facts    *paste.Facts
-	known    question.Known
-	progress func(result.Progress)
+	ctx     context.Context
+	facts   *paste.Facts
+	known   question.Known
+	options Options
 
 	base     situation
 	workload result.Workload // of the base
@@ -56,12 +63,14 @@ func (c *consultation) expect() (err error) {
 	if c.Scenario, err = c.base.scenario(); err != nil {
 		return err
 	}
-	outcome, err := c.run("your database", c.base)
+	outcome, err := c.run("Your database", c.base)
 	if err != nil {
 		return err
 	}
 	c.Expected, c.Caveats, c.workload = outcome.Recoveries[0], outcome.Caveats, outcome.Workload
-	c.Check = c.check()
+	if c.Check = c.check(); c.options.Expected != nil {
+		c.options.Expected(&c.Answer)
+	}
 	return nil
 }
 

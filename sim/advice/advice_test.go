@@ -30,7 +30,7 @@ func ask(t *testing.T, text string, answers question.Answers) *Answer {
 	if err != nil {
 		t.Fatal(err)
 	}
-	answer, err := Ask(t.Context(), facts, answers, nil)
+	answer, err := Ask(t.Context(), facts, answers, Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -140,12 +140,12 @@ func TestBadAnswersAndCancelling(t *testing.T) {
 		"disk.iops: 100 is out of range: gp3":    {question.IOPS: "100"},
 		"wal: the log shows redo getting":        {question.WAL: "1MB"},
 	} {
-		if _, err := Ask(t.Context(), unfinished, answers, nil); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := Ask(t.Context(), unfinished, answers, Options{}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)
 		}
 	}
 	ctx, cancel := context.WithCancel(t.Context())
-	if _, err := Ask(ctx, unfinished, nil, func(result.Progress) { cancel() }); !errors.Is(err, context.Canceled) {
+	if _, err := Ask(ctx, unfinished, nil, Options{Expected: func(*Answer) { cancel() }}); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}
 	cancel()

@@ -75,7 +75,7 @@ func (c *consultation) inNormalRunning(plan scenario.Plan) (all []candidate) {
 	if counted && settings.FullPageWrites && settings.WALCompression == config.NoCompression {
 		add("wal_compression = lz4", "CPU for each page image. The simulated pages compress far better than most, so expect less.", edit{"wal_compression", "lz4"})
 	}
-	add("The kernel's read_ahead_kb = 4096", "Short scans may read more than they use.", edit{"host.readahead_kb", "4096"})
+	add("read_ahead_kb = 4096 in the kernel", "Short scans may read more than they use.", edit{"host.readahead_kb", "4096"})
 	if plan.Host.CPUQuota > 0 {
 		add("Lift the CPU limit", "Cores that other containers could have used.", edit{"host.cpu_quota", "0"})
 	}

@@ -23,7 +23,7 @@ func (c *consultation) judgeDeadline() error {
 	// Each attempt starts from the same redo point, but finds more in the page cache.
 	killed := c.base
 	killed.start.Crash.Again = slices.Repeat([]scenario.Recrash{{AfterS: d.Seconds}}, simulatedAttempts)
-	outcome, err := c.run("restarts at the deadline", killed)
+	outcome, err := c.run("Restarts at the deadline", killed)
 	if err == nil {
 		d.Attempts, d.OpensOn = simulatedAttempts, firstToOpen(outcome.Recoveries[0].Phases)
 	}

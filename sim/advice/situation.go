@@ -36,7 +36,8 @@ const (
 const (
 	simulatedWAL         = 8 << 20
 	simulatedBareWAL     = 2 << 20 // with no page images, where the same bytes hold many more records
-	simulatedOldSegments = 20_000
+	simulatedOldSegments = 8000
+	simulatedDrops       = 1000
 )
 
 func (s situation) scenario() (scenario.Scenario, error) {
@@ -60,7 +61,7 @@ func (s situation) scenario() (scenario.Scenario, error) {
 		target = simulatedBareWAL
 	}
 	smallSegments := int64(plan.Crash.OldSegments) * plan.Settings.WALSegmentSize >> 20
-	made.Shrink = int(min(max(1, s.walBytes/target, smallSegments/simulatedOldSegments), int64(largest("shrink"))))
+	made.Shrink = int(min(max(1, s.walBytes/target, smallSegments/simulatedOldSegments, int64(plan.Workload.Drops/simulatedDrops)), int64(largest("shrink"))))
 	return made, err
 }
 
@@ -84,9 +85,9 @@ func (c *consultation) run(stage string, s situation) (*result.Result, error) {
 		return nil, err
 	}
 	options := run.Options{Unverified: true, Budget: miniature.Browser}
-	if c.progress != nil {
+	if c.options.Progress != nil {
 		options.Progress = func(p result.Progress) {
-			c.progress(result.Progress{Stage: stage, Done: min(0.99, (float64(c.runs)+p.Done)/usualRuns)})
+			c.options.Progress(result.Progress{Stage: stage, Done: min(0.99, (float64(c.runs)+p.Done)/usualRuns)})
 		}
 	}
 	outcome, err := c.session.Run(c.ctx, made, options)

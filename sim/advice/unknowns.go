@@ -67,7 +67,7 @@ func (c *consultation) spanUnknowns() error {
 	}
 	alternatives := c.alternatives()
 	for _, a := range alternatives {
-		seconds, err := widen("your database "+a.what, a.apply(c.base))
+		seconds, err := widen("Your database "+a.what, a.apply(c.base))
 		if err != nil {
 			return err
 		}
@@ -85,7 +85,7 @@ func (c *consultation) spanUnknowns() error {
 			}
 		}
 		if moved > 1 {
-			if _, err := widen("the ends of the range", corner); err != nil {
+			if _, err := widen("The ends of the range", corner); err != nil {
 				return err
 			}
 		}

@@ -1,6 +1,9 @@
 package advice
 
-import "walsim/engine/config"
+import (
+	"walsim/engine/config"
+	"walsim/sim/advice/question"
+)
 
 // worstMoment gives the WAL behind a crash just before a checkpoint completes.
 // Redo then starts where the previous checkpoint began, a whole cycle earlier
@@ -24,6 +27,9 @@ func (c *consultation) timeWorstMoment() (err error) {
 	}
 	worst := c.base
 	worst.walBytes = c.Worst.WALBytes
-	c.Worst.Seconds, err = c.seconds("the worst moment", worst)
+	if !c.known.Has(question.DatabaseSize) {
+		worst = sized(assumedDatabase)(worst)
+	}
+	c.Worst.Seconds, err = c.seconds("The worst moment", worst)
 	return err
 }

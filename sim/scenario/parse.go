@@ -33,9 +33,11 @@ func Parse(data []byte) (Scenario, error) {
 		if key != "version" {
 			return nil
 		}
-		if json.Unmarshal(value, &s.Version) != nil || s.Version < 1 {
+		version, err := whole(1, 1e9).Parse(string(value))
+		if err != nil {
 			return faultf(key, "%s is not a version: use %d", usertext.Clip(string(value)), Version)
 		}
+		s.Version = int(version.Number)
 		return checkVersion(s.Version)
 	})
 	if err == nil {

@@ -47,7 +47,7 @@ func TestVersion1FilesSurviveSaving(t *testing.T) {
 func TestFilesAsWindowsSavesThem(t *testing.T) {
 	plain := fixture(t, "lanes.json")
 	wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(plain)
-	for _, text := range []string{"\ufeff" + plain, strings.ReplaceAll(plain, "\n", "\r\n"), wide} {
+	for _, text := range []string{"\ufeff" + plain, strings.ReplaceAll(plain, "\n", "\r\n"), wide, strings.Replace(plain, ": 1,", ": 1.0,", 1)} {
 		if !reflect.DeepEqual(mustParse(t, text), mustParse(t, plain)) {
 			t.Errorf("misread %q", text[:20])
 		}

@@ -18,8 +18,13 @@ var seconds = report.Seconds
 
 // Advice tells an answer: what was measured first, then what was simulated.
 func Advice(a *advice.Answer) sheet.Sheet {
-	sections := slices.Concat(logged(a), []sheet.Section{expected(a)}, deadline(a), []sheet.Section{worst(a)}, changes(a), account(a))
+	sections := slices.Concat(logged(a), []sheet.Section{expected(a), spread(a)}, deadline(a), []sheet.Section{worst(a)}, changes(a), account(a))
 	return sheet.Sheet{Headline: headline(a), Sections: sections}
+}
+
+// Expected tells the part of an answer that comes first.
+func Expected(a *advice.Answer) sheet.Sheet {
+	return sheet.Sheet{Headline: "Working out the range, and what would help…", Sections: append(logged(a), expected(a))}
 }
 
 func headline(a *advice.Answer) string {
@@ -53,7 +58,13 @@ func expected(a *advice.Answer) sheet.Section {
 	case a.Check != nil:
 		s.Paragraphs = append(s.Paragraphs, fmt.Sprintf("The log shows %s%s, which agrees within a factor of two. Nothing was fitted to it.", seconds(a.Check.LoggedS), compared(a.Check)))
 	}
-	s.Paragraphs = append(s.Paragraphs, fmt.Sprintf("With what is unknown at its best and at its worst, it takes %s to %s. Each answer that you give narrows this. One at a time:", seconds(a.LowS), seconds(a.HighS)))
+	return s
+}
+
+func spread(a *advice.Answer) sheet.Section {
+	s := sheet.Section{ID: "range", Title: "How far off that may be", Paragraphs: []string{
+		fmt.Sprintf("With all that is unknown at its best and at its worst, it takes %s to %s. Changing one assumption at a time:", seconds(a.LowS), seconds(a.HighS)),
+	}}
 	longest := 0.0
 	for _, v := range a.Variations {
 		longest = max(longest, v.Seconds)
