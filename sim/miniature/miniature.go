@@ -95,7 +95,7 @@ func (s *shrinker) warn(format string, args ...any) {
 }
 
 func (s *shrinker) plan(p scenario.Plan) scenario.Plan {
-	p.Workload, p.Crash = s.workload(p.Workload), s.crash(p.Crash)
+	p.Workload, p.Crash = s.workload(p.Workload, demandOf(p).transactions), s.crash(p.Crash)
 	p.Settings, p.Disk = s.settings(p.Settings), s.disk(p.Disk)
 	p.Host.Memory = flooredAloud(s, p.Host.Memory, minMemory, "host.memory", "too few reads reach the disk")
 	p.Host.DirtyExpire = divided(s, p.Host.DirtyExpire)
@@ -109,12 +109,16 @@ func (s *shrinker) plan(p scenario.Plan) scenario.Plan {
 	return p
 }
 
-func (s *shrinker) workload(w scenario.WorkloadPlan) scenario.WorkloadPlan {
+func (s *shrinker) workload(w scenario.WorkloadPlan, transactions float64) scenario.WorkloadPlan {
 	if w.Skew > 0 {
 		s.warn("With skewed keys the number of hot pages does not follow the database's size, so at 1/%d size the pages touched are only a rough guide.", s.factor)
 	}
 	w.Accounts = flooredAloud(s, w.Accounts, minAccounts, "the database", "there are too many distinct pages and page images")
 	branches := floored(s, w.Branches, max(minBranches, 8*s.clients))
+	// Packed teller pages are pruned at almost every update until rows have moved off
+	// them. That is brief in a long run, but tellers kept at a floor would never get past it.
+	const updatesToSettle = 50
+	w.SettledTellers = branches > divided(s, w.Branches) && transactions > float64(updatesToSettle*w.Tellers)
 	w.Tellers, w.Branches = max(1, w.Tellers*branches/w.Branches), branches
 	w.Preallocate = divided(s, w.Preallocate)
 	w.Drops = divided(s, w.Drops)

@@ -31,6 +31,8 @@ type WorkloadPlan struct {
 	Preallocate                 int64 // bytes; 0 is none
 	ForcePreallocate            bool
 	Drops                       int // tables made and dropped before the first transaction
+	// SettledTellers starts the tellers spread out, as updates soon leave them. Only a miniature sets it.
+	SettledTellers bool
 }
 
 // CrashPlan is a resolved Crash. At most one After field is set; with none,

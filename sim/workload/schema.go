@@ -38,6 +38,8 @@ const (
 
 	// roomForUpdates is a fill factor that lets every update be HOT.
 	roomForUpdates = 90
+	// settledFill is about how full constant updates leave the pages of a small table.
+	settledFill = 70
 )
 
 // blanks is a char(84) that holds nothing, after its one-byte length.
@@ -91,9 +93,13 @@ func pgbenchTables(plan scenario.WorkloadPlan) []table {
 	null := []byte{}
 	branches := keyedTable(branchesName, relOf(database, 16400), 16403, null, "bid", "bbalance")
 	branches.Rows, branches.Initial = plan.Branches, func(key int32) ledger.Row { return ledger.Row{key} }
+	tellers := keyedTable(tellersName, relOf(database, 16402), 16405, null, "tid", "bid", "tbalance").withRows(plan.Tellers, plan.Branches)
+	if plan.SettledTellers {
+		tellers.fillFactor = settledFill
+	}
 	return []table{
 		branches,
-		keyedTable(tellersName, relOf(database, 16402), 16405, null, "tid", "bid", "tbalance").withRows(plan.Tellers, plan.Branches),
+		tellers,
 		keyedTable(accountsName, relOf(database, 16399), 16407, blanks, "aid", "bid", "abalance").withRows(plan.Accounts, plan.Branches),
 		{ledger.Table{Name: historyName, Heap: relOf(database, 16401), Columns: 4, Keyless: true}, []string{"tid", "bid", "aid", "delta"}, 100},
 	}
