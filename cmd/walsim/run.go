@@ -13,13 +13,18 @@ import (
 
 func init() { register[runCommand]("run", "Crash a simulated database and compare its recoveries.") }
 
-type runCommand struct {
+// scenarioFlags choose a scenario and change it.
+type scenarioFlags struct {
 	Scenario string   `arg:"" name:"preset-or-file" help:"A preset's name or a scenario file; - is standard input."`
 	Strategy []string `placeholder:"A,B" help:"Replace the lanes with these strategies. Combine two with +."`
 	Set      []string `placeholder:"NAME=VALUE" sep:"none" help:"Change a field or a setting. May be repeated."`
 	Shrink   string   `placeholder:"N" help:"Run a miniature N times smaller. 1 is full size, and 0 chooses."`
-	JSON     bool     `help:"Print the whole result as JSON."`
-	Export   string   `placeholder:"DIR" help:"Write the crashed files into a new or empty folder."`
+}
+
+type runCommand struct {
+	scenarioFlags
+	JSON   bool   `help:"Print the whole result as JSON."`
+	Export string `placeholder:"DIR" help:"Write the crashed files into a new or empty folder."`
 }
 
 func (c *runCommand) Run(env *environment) error {
@@ -51,7 +56,7 @@ func (c *runCommand) Run(env *environment) error {
 	return env.printResult(outcome, plan, c.JSON)
 }
 
-func (c *runCommand) scenario(env *environment) (scenario.Scenario, error) {
+func (c *scenarioFlags) scenario(env *environment) (scenario.Scenario, error) {
 	s, err := env.loadScenario(c.Scenario)
 	if err != nil {
 		return s, err

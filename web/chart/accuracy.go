@@ -33,8 +33,9 @@ var (
 	fittedMark = mark{hollow, draw.Muted}
 )
 
+func (a Accuracy) title() string { return a.Measure + ": predicted against real" }
+
 func (a Accuracy) layOut(s *sheet) {
-	s.figure.Title = a.Measure + ": predicted against real"
 	low, high := math.Inf(1), 0.0
 	for _, c := range a.Cases {
 		s.describe(a.tell(c, ": ") + ".")

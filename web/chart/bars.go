@@ -21,9 +21,10 @@ type Bar struct {
 	Text  string // the value, with its unit
 }
 
+func (groups Bars) title() string { return "Figures compared" }
+
 func (groups Bars) layOut(s *sheet) {
 	const height = 22
-	s.figure.Title = "Figures compared"
 	nameWidth, textWidth := 0.0, 0.0
 	for _, group := range groups {
 		for _, bar := range group.Bars {

@@ -15,11 +15,13 @@ import (
 
 	"walsim/sim/result"
 	"walsim/web/chart/draw"
-	"walsim/web/report"
 )
 
 // Picture is one of Machine, Race, PageMap, TimeSpent, Profiles, Bars, Sweep and Accuracy.
-type Picture interface{ layOut(*sheet) }
+type Picture interface {
+	title() string
+	layOut(*sheet)
+}
 
 // Style is the room that a picture has.
 type Style struct {
@@ -51,22 +53,7 @@ type Figure struct {
 func Layout(picture Picture, style Style) *Figure {
 	s := newSheet(style, 1)
 	picture.layOut(s)
-	return s.finish()
-}
-
-// Export lays a picture out to stand alone: under a heading, which may be empty, and over its provenance.
-func Export(picture Picture, style Style, heading string, from report.Provenance) *Figure {
-	s := newSheet(style, 20)
-	if heading != "" {
-		s.y = s.paragraph(s.left, s.y, s.width(), heading, titleFont, draw.Ink) + 12
-	}
-	picture.layOut(s)
-	s.y += 12
-	s.rule(s.y)
-	s.y = s.paragraph(s.left, s.y+8, s.width(), from.Statement(), smallFont, draw.Muted)
-	s.y = s.paragraph(s.left, s.y, s.width(), "To reproduce: "+from.Reproduce, smallFont, draw.Muted)
-	s.figure.Text = append(s.figure.Text, from.Statement(), "To reproduce: "+from.Reproduce)
-	return s.finish()
+	return s.finish(picture.title())
 }
 
 // SVG renders the figure with the playhead at the given second.

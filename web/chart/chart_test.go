@@ -51,7 +51,7 @@ func TestNoLabelOverlapsOrIsClipped(t *testing.T) {
 		d := newDice(seed)
 		style := Style{Width: 250 + math.Floor(d.magnitude(1, 3.2)), Scale: 1 + float64(d.IntN(2))*0.6}
 		for _, picture := range d.pictures() {
-			for _, f := range []*Figure{Layout(picture, style), Export(picture, style, d.name(), report.Provenance{Reproduce: d.name()})} {
+			for _, f := range []*Figure{Layout(picture, style), Export(picture, style, report.Provenance{Reproduce: d.name()})} {
 				for _, at := range []float64{0, f.Duration * d.Float64(), End} {
 					if problem := flaw(f, at); problem != "" {
 						t.Fatalf("seed %d, %T, %+v, at %g: %s", seed, picture, style, at, problem)
@@ -63,10 +63,10 @@ func TestNoLabelOverlapsOrIsClipped(t *testing.T) {
 }
 
 func TestSVGIsWellFormedAndKeepsTextAsText(t *testing.T) {
-	const heading = "</text><script>\x01&"
+	const hostile = "</text><script>\x01&"
 	for seed := range uint64(10) {
 		for _, picture := range newDice(seed).pictures() {
-			svg := Export(picture, Style{Width: 900}, heading, report.Provenance{Version: "1.2", Shrink: 8}).SVG(draw.Dark, End)
+			svg := Export(picture, Style{Width: 900}, report.Provenance{Reproduce: hostile, Version: "1.2", Shrink: 8}).SVG(draw.Dark, End)
 			var parsed struct {
 				Title string   `xml:"title"`
 				Desc  string   `xml:"desc"`
@@ -75,8 +75,8 @@ func TestSVGIsWellFormedAndKeepsTextAsText(t *testing.T) {
 			if err := xml.Unmarshal(svg, &parsed); err != nil {
 				t.Fatalf("seed %d, %T: %v", seed, picture, err)
 			}
-			if parsed.Title == "" || parsed.Texts[0] != "</text><script> &" || !strings.Contains(parsed.Desc, "Simulated by walsim 1.2") {
-				t.Errorf("seed %d, %T: title %q, heading %q, description %q", seed, picture, parsed.Title, parsed.Texts[0], parsed.Desc)
+			if parsed.Title == "" || parsed.Texts[len(parsed.Texts)-1] != "To reproduce: </text><script> &" || !strings.Contains(parsed.Desc, "Simulated by walsim 1.2") {
+				t.Errorf("seed %d, %T: title %q, texts %q, description %q", seed, picture, parsed.Title, parsed.Texts, parsed.Desc)
 			}
 			if strings.Contains(string(svg), "922337203685477") {
 				t.Errorf("seed %d, %T: a coordinate is not a number", seed, picture)

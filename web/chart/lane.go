@@ -1,9 +1,6 @@
 package chart
 
 import (
-	"fmt"
-	"strings"
-
 	"walsim/sim/result"
 	"walsim/web/chart/draw"
 	"walsim/web/report"
@@ -88,61 +85,6 @@ func (s *raceSheet) lane(index int, lane Lane) {
 	s.describe(laneText(r))
 }
 
-// heading names a lane and gives its three moments. It returns its bottom.
-func (s *raceSheet) heading(top, width float64, lane Lane) float64 {
-	const indent = 15
-	r, x, nameWidth := lane.Recovery, s.left, width-indent
-	if r != nil && r.Opened && !s.beside {
-		nameWidth -= acceptWidth(r) + 10
-		s.accept(s.right-acceptWidth(r), top+15, r)
-	}
-	if len(samplesOf(r)) > 0 {
-		chevron(lane.Open)(s, draw.Box{X: x, Y: top + 4, W: 10, H: 10})
-	}
-	y := s.paragraph(x+indent, top, nameWidth, headingFont.Fit(report.Name(lane.Label, lane.Strategy), 2.5*nameWidth), headingFont, draw.Ink)
-	tags := []chip{key(nil, string(report.Origin(lane.Strategy)))}
-	if r == nil {
-		return s.chips(x+indent, y, width-indent, tags...)
-	}
-	if r.Verified {
-		tags = append(tags, chip{tick, report.Verdict(r), draw.Green})
-	} else {
-		tags = append(tags, chip{crashMark.draw, report.Verdict(r), draw.Red})
-	}
-	var moments []chip
-	if r.Opened && r.BackToNormalS > 0 {
-		moments = append(moments, key(normalMark.draw, report.Seconds(r.BackToNormalS)+" to 90% speed"))
-	}
-	if r.Opened && r.FullyRecoveredS > 0 {
-		moments = append(moments, key(recoveredMark.draw, report.Seconds(r.FullyRecoveredS)+" fully recovered"))
-	}
-	if !s.beside {
-		y = s.chips(x+indent, y+3, width-indent, tags...)
-		return s.chips(x, y, width, moments...)
-	}
-	y = s.chips(x+indent, y, width-indent, tags...)
-	if r.Opened {
-		s.accept(x, y+21, r)
-		y += 26
-	}
-	for _, moment := range moments {
-		y = s.chips(x, y, width, moment) - 1
-	}
-	return y
-}
-
-const acceptWords = "to accept"
-
-func acceptWidth(r *result.Recovery) float64 {
-	return 15 + numberFont.Width(report.Seconds(r.TimeToAcceptS)) + 6 + smallFont.Width(acceptWords)
-}
-
-func (s *raceSheet) accept(x, baseline float64, r *result.Recovery) {
-	acceptMark.draw(s, draw.Box{X: x, Y: baseline - 12, W: 10, H: 10})
-	x = s.text(x+15, baseline, report.Seconds(r.TimeToAcceptS), numberFont, draw.Ink)
-	s.text(x+6, baseline, acceptWords, smallFont, draw.Muted)
-}
-
 func (s *raceSheet) waiting(plot draw.Box, lane Lane) {
 	words := "Waiting its turn"
 	if lane.Progress > 0 {
@@ -181,33 +123,41 @@ func outages(r *result.Recovery, end float64) []Window {
 	return down
 }
 
+// rateScale gives each lane its own range, since a faster disk may commit ten times as often.
+func rateScale(band draw.Box, r *result.Recovery) scale {
+	rate := scale{high: 1.2 * r.NormalCommitsPerS, start: band.Bottom(), end: band.Y}
+	for _, sample := range samplesOf(r) {
+		if r.NormalCommitsPerS == 0 {
+			rate.high = max(rate.high, sample.CommitsPerS)
+		}
+	}
+	return rate
+}
+
 func (s *raceSheet) clients(band draw.Box, r *result.Recovery) {
-	samples := samplesOf(r)
-	rate := scale{high: s.topRate, start: band.Bottom(), end: band.Y}
-	if s.topRate > 0 {
+	samples, rate := s.coarse(r), rateScale(band, r)
+	if rate.high > 0 {
 		s.Fill(draw.GreenWash, s.area(samples, band.Bottom(), func(i int) float64 { return rate.at(samples[i].CommitsPerS) }))
 	}
-	down := outages(r, s.time.high)
-	for _, outage := range down {
-		s.rect(draw.RedWash, s.span(band, outage.From, outage.To))
+	for _, outage := range outages(r, s.time.high) {
+		box := s.span(band, outage.From, outage.To)
+		s.rect(draw.RedWash, box)
+		s.inside(box, draw.Red, "down")
 	}
-	for _, outage := range down {
-		s.inside(s.span(band, outage.From, outage.To), draw.Red, "down")
-	}
-	if s.topRate > 0 {
-		s.Stroke(latencyPen, s.latency(band.Inset(4), samples))
-	}
+	s.Stroke(latencyPen, s.latency(band.Inset(5), samples))
 	if !r.Opened {
 		return
 	}
-	// Nothing is simulated past a lane's end. Say so, or the gap reads as another outage.
-	rest := s.span(band, laneEnd(r), s.time.high)
-	if r.BackToNormalS > 0 && s.topRate > 0 && rest.W > 0 {
-		y := rate.at(r.NormalCommitsPerS)
-		s.line(draw.Pen{Color: draw.GreenWash, Width: 2}, rest.X, y+1, rest.Right(), y+1)
+	// Nothing is simulated past a lane's end. Fill the gap, or it reads as another outage.
+	rest, texts := s.span(band, laneEnd(r), s.time.high), []string{"open"}
+	if r.BackToNormalS > 0 && r.NormalCommitsPerS > 0 {
+		normal := report.Number(r.NormalCommitsPerS) + " commits/s"
+		rest.Y, texts = rate.at(r.NormalCommitsPerS), []string{"open, at its normal " + normal, normal, "open"}
+		rest.H = band.Bottom() - rest.Y
 	}
+	s.rect(draw.GreenMist, rest)
 	rest.X, rest.W = rest.X+6, rest.W-6
-	s.inside(rest, draw.Muted, "open; simulated to here", "open")
+	s.inside(rest, draw.Muted, texts...)
 }
 
 func (s *raceSheet) phases(band draw.Box, r *result.Recovery) {
@@ -228,7 +178,7 @@ func (s *raceSheet) phases(band draw.Box, r *result.Recovery) {
 }
 
 func (s *raceSheet) disk(band draw.Box, r *result.Recovery) {
-	samples := samplesOf(r)
+	samples := s.coarse(r)
 	if len(samples) == 0 {
 		return
 	}
@@ -259,48 +209,10 @@ func (s *raceSheet) moments(top float64, r *result.Recovery) {
 		acceptMark.at(s, x, top+clientsHeight-5, 11)
 	}
 	if r.BackToNormalS > 0 && s.time.holds(r.BackToNormalS) {
-		y := scale{high: s.topRate, start: top + clientsHeight, end: top}.at(0.9 * r.NormalCommitsPerS)
-		normalMark.at(s, s.time.at(r.BackToNormalS), min(y, top+clientsHeight-19), 9)
+		y := rateScale(s.plot(top, clientsHeight), r).at(0.9 * r.NormalCommitsPerS)
+		normalMark.at(s, s.time.at(r.BackToNormalS), y, 9)
 	}
 	if r.FullyRecoveredS > 0 && s.time.holds(r.FullyRecoveredS) {
 		recoveredMark.at(s, s.time.at(r.FullyRecoveredS), top+clientsHeight+2+phasesHeight/2, 9)
 	}
-}
-
-func problemText(r *result.Recovery) string {
-	problem, finder := r.Problems[0], "The verifier found"
-	if problem.FoundBy == "engine" {
-		finder = "The server reported"
-	}
-	text := fmt.Sprintf("%s: %s.", finder, strings.TrimSuffix(problem.What, "."))
-	if more := len(r.Problems) - 1; more > 0 {
-		text += fmt.Sprintf(" (And %d more.)", more)
-	}
-	return text
-}
-
-func laneText(r *result.Recovery) string {
-	text := fmt.Sprintf("%s (%s), %s.", report.LaneName(r), report.Origin(r.Strategy), report.Verdict(r))
-	if r.Opened {
-		text += fmt.Sprintf(" Accepts connections at %s, fully recovered at %s", report.Seconds(r.TimeToAcceptS), report.Seconds(r.FullyRecoveredS))
-		if r.BackToNormalS > 0 {
-			text += ", back to 90% of normal speed at " + report.Seconds(r.BackToNormalS)
-		}
-		text += "."
-	}
-	var phases []string
-	for _, phase := range r.Phases {
-		words := report.PhaseTitle(phase.Name) + " " + report.Seconds(phase.EndS-phase.StartS)
-		if phase.Crashed {
-			words += " (cut short by a crash)"
-		}
-		phases = append(phases, words)
-	}
-	if len(phases) > 0 {
-		text += " Phases: " + report.List(phases) + "."
-	}
-	if len(r.Problems) > 0 {
-		text += " " + problemText(r)
-	}
-	return text
 }

@@ -47,8 +47,9 @@ type machineSheet struct {
 	flows []flow
 }
 
+func (m Machine) title() string { return "Where the database's changes are" }
+
 func (m Machine) layOut(s *sheet) {
-	s.figure.Title = "The running database"
 	if m.Live == nil || len(m.Live.Frames) == 0 {
 		s.note("This run has no workload to show.")
 		s.describe("This run has no workload to show.")

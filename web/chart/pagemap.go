@@ -90,9 +90,10 @@ func pageSummary(cells []result.Cell, at float64) string {
 // PageMap shows the pages that the WAL changes, as each lane brings them up to date.
 type PageMap struct{ Lanes []result.Recovery }
 
+func (m PageMap) title() string { return "Pages during recovery" }
+
 func (m PageMap) layOut(s *sheet) {
 	const gap = 24
-	s.figure.Title = "Pages during recovery"
 	across := max(1, min(len(m.Lanes), int((s.width()+gap)/(300+gap))))
 	width := (s.width()+gap)/float64(across) - gap
 	var all []result.Cell

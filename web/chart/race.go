@@ -1,6 +1,7 @@
 package chart
 
 import (
+	"cmp"
 	"slices"
 
 	"walsim/sim/result"
@@ -72,17 +73,25 @@ type raceSheet struct {
 	// mapWidth is that of the page maps on the right, or 0 if they go under the lanes.
 	mapWidth float64
 
-	topRate                 float64 // commits a second
-	lowLatency, highLatency float64
-	cells                   []result.Cell // of every lane
-	traced                  bool
-	plots                   []draw.Box // what the playhead crosses
+	cells          []result.Cell // of every lane
+	traced, served bool          // whether any lane has samples, and commits in them
+	plots          []draw.Box    // what the playhead crosses
 }
 
 const headingWidth = 204
 
+func (r Race) title() string {
+	var lanes []result.Recovery
+	for _, lane := range r.Lanes {
+		if lane.Recovery != nil {
+			lanes = append(lanes, *lane.Recovery)
+		}
+	}
+	return cmp.Or(report.Tell(lanes).Headline, "Recovery after the crash")
+}
+
 func (r Race) layOut(s *sheet) {
-	s.figure.Title, s.figure.Duration = "Recovery after the crash, lane by lane", r.Duration()
+	s.figure.Duration = r.Duration()
 	rs := &raceSheet{sheet: s, beside: s.width() >= 720}
 	rs.survey(r.Lanes)
 	if len(rs.cells) > 0 && s.width() >= 520 {
@@ -107,21 +116,14 @@ func (r Race) layOut(s *sheet) {
 	s.moving = append(s.moving, rs.playhead())
 }
 
-// survey finds the ranges that all lanes are drawn to.
+// survey finds what the legend must explain.
 func (s *raceSheet) survey(lanes []Lane) {
 	for _, lane := range lanes {
 		s.cells = append(s.cells, cellsOf(lane.Recovery)...)
 		for _, sample := range samplesOf(lane.Recovery) {
-			s.traced = true
-			s.topRate = max(s.topRate, sample.CommitsPerS, lane.Recovery.NormalCommitsPerS)
-			s.highLatency = max(s.highLatency, sample.LatencyMs)
-			if sample.LatencyMs > 0 && (s.lowLatency == 0 || sample.LatencyMs < s.lowLatency) {
-				s.lowLatency = sample.LatencyMs
-			}
+			s.traced, s.served = true, s.served || sample.CommitsPerS > 0
 		}
 	}
-	// A steady latency should look steady, so the scale spans at least a factor of ten.
-	s.highLatency = max(s.highLatency, 10*s.lowLatency)
 }
 
 func (s *raceSheet) axis() {
@@ -190,8 +192,8 @@ func (s *raceSheet) playhead() func(draw.Surface, float64) {
 
 func (s *raceSheet) legends(lanes []Lane) {
 	var keys []chip
-	if s.topRate > 0 {
-		keys = append(keys, key(swatch(draw.GreenWash), "commits a second, 0 to "+report.Number(s.topRate)), key(stroke(latencyPen), "latency"))
+	if s.served {
+		keys = append(keys, key(swatch(draw.GreenWash), "commits a second, against the lane's normal"), key(stroke(latencyPen), "their latency"))
 	}
 	if s.traced {
 		keys = append(keys, key(swatch(draw.Grey), "disk IOPS"), key(stroke(throughputPen), "disk throughput"), key(stroke(limitPen), "disk limit"))

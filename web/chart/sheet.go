@@ -39,7 +39,8 @@ func newSheet(style Style, margin float64) *sheet {
 	return &sheet{Recording: &figure.Still, figure: figure, left: margin, right: width/zoom - margin, y: margin, margin: margin}
 }
 
-func (s *sheet) finish() *Figure {
+func (s *sheet) finish(title string) *Figure {
+	s.figure.Title = title
 	s.figure.Height = math.Ceil((s.y + s.margin) * s.figure.Scale)
 	if moving := s.moving; len(moving) > 0 {
 		s.figure.Moving = func(on draw.Surface, at float64) {

@@ -102,8 +102,9 @@ func (s *sheet) stacks(groups []stackGroup, ifNone string) {
 // TimeSpent shows where each phase's seconds went, and what limited it.
 type TimeSpent struct{ Lanes []result.Recovery }
 
+func (t TimeSpent) title() string { return "Where the time went" }
+
 func (t TimeSpent) layOut(s *sheet) {
-	s.figure.Title = "Where the time went"
 	groups := make([]stackGroup, len(t.Lanes))
 	for i := range t.Lanes {
 		groups[i].name = report.LaneName(&t.Lanes[i])
@@ -135,8 +136,9 @@ var cpuGroups = []part{
 	{name: string(cost.Query), color: draw.Muted}, {name: string(cost.Kernel), color: draw.Grey},
 }
 
+func (p Profiles) title() string { return "CPU time during redo" }
+
 func (p Profiles) layOut(s *sheet) {
-	s.figure.Title = "CPU time during redo"
 	groups := make([]stackGroup, len(p.Lanes))
 	for i := range p.Lanes {
 		lane := &p.Lanes[i]

@@ -1,6 +1,8 @@
 package chart
 
 import (
+	"slices"
+
 	"walsim/sim/result"
 	"walsim/sim/scenario"
 	"walsim/web/chart/draw"
@@ -48,14 +50,15 @@ func (s *machineSheet) stores() []store {
 	}
 }
 
-// tornCells gives each torn page to the cell that samples its part of its relation.
+// tornCells shows a few torn pages when the sample has missed them all: each takes
+// the place of the cell that samples its part of its relation.
 func (s *machineSheet) tornCells() []*result.Page {
 	cells := s.Live.Cells
 	tornAt := make([]*result.Page, len(cells))
-	if s.Crash == nil {
+	if s.Crash == nil || slices.ContainsFunc(s.Live.AfterCrash, func(bits result.CellState) bool { return bits&result.Torn != 0 }) {
 		return tornAt
 	}
-	for t := range s.Crash.Torn {
+	for t := range min(len(s.Crash.Torn), 3) {
 		page, nearest := &s.Crash.Torn[t], -1
 		for i, cell := range cells {
 			if cell.Rel == page.Rel && (nearest < 0 || cell.Block <= page.Block) {
@@ -189,7 +192,9 @@ func (s *machineSheet) store(st store, room draw.Box) grid {
 func (s *machineSheet) keys() []chip {
 	keys := []chip{key(nil, "A sample of pages:")}
 	for state := clean; state < storeStates; state++ {
-		keys = append(keys, key(storeMarks[state].draw, storeWords[state]))
+		if state < lost || s.Crash != nil {
+			keys = append(keys, key(storeMarks[state].draw, storeWords[state]))
+		}
 	}
 	return keys
 }

@@ -55,8 +55,9 @@ func (s *sheet) frame(y scale, ticks []graduation) (left float64) {
 	return left
 }
 
+func (w Sweep) title() string { return w.Measure + " against " + w.Parameter }
+
 func (w Sweep) layOut(s *sheet) {
-	s.figure.Title = w.Measure + " against " + w.Parameter
 	s.y = s.paragraph(s.left, s.y, s.width(), w.Measure, strongFont, draw.Ink) + 14
 	top, arrived := 0.0, 0
 	var keys []chip

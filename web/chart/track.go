@@ -2,7 +2,6 @@ package chart
 
 import (
 	"fmt"
-	"sort"
 	"strings"
 
 	"walsim/sim/result"
@@ -22,66 +21,6 @@ func activityKeys(total [len(report.Activities)]float64) []chip {
 	return keys
 }
 
-func sampleStart(samples []result.Sample, i int) float64 {
-	if i == 0 {
-		return 0
-	}
-	return samples[i-1].AtS
-}
-
-// sampleAt is the index of the sample that covers a second, or len(samples) past their end.
-func sampleAt(samples []result.Sample, at float64) int {
-	return sort.Search(len(samples), func(i int) bool { return samples[i].AtS >= at })
-}
-
-// visible calls step with the two edges of each sample in the window.
-func (s *raceSheet) visible(samples []result.Sample, step func(i int, left, right float64)) {
-	for i := sampleAt(samples, s.time.low); i < len(samples) && sampleStart(samples, i) < s.time.high; i++ {
-		step(i, s.time.at(sampleStart(samples, i)), s.time.at(samples[i].AtS))
-	}
-}
-
-// area is the region between floor and each sample's y.
-func (s *raceSheet) area(samples []result.Sample, floor float64, y func(i int) float64) *draw.Path {
-	var p draw.Path
-	level, edge := floor, 0.0
-	s.visible(samples, func(i int, left, right float64) {
-		if p.Empty() {
-			p.Move(left, floor)
-		}
-		if next := y(i); next != level {
-			p.Line(left, level).Line(left, next)
-			level = next
-		}
-		edge = right
-	})
-	if !p.Empty() {
-		p.Line(edge, level).Line(edge, floor).Close()
-	}
-	return &p
-}
-
-// curve joins the middles of the samples that have a y.
-func (s *raceSheet) curve(samples []result.Sample, y func(i int) (float64, bool)) *draw.Path {
-	var p draw.Path
-	joined := false
-	s.visible(samples, func(i int, left, right float64) {
-		level, ok := y(i)
-		if ok && !joined {
-			p.Move(left, level)
-		}
-		if joined = ok; ok {
-			p.Line((left+right)/2, level)
-		}
-	})
-	return &p
-}
-
-func (s *raceSheet) latency(band draw.Box, samples []result.Sample) *draw.Path {
-	ms := scale{low: s.lowLatency, high: s.highLatency, start: band.Bottom(), end: band.Y, log: true}
-	return s.curve(samples, func(i int) (float64, bool) { return ms.at(samples[i].LatencyMs), samples[i].LatencyMs > 0 })
-}
-
 // tracks adds the rows of an opened lane.
 func (s *raceSheet) tracks(lane int, r *result.Recovery) {
 	samples := r.Trace.Samples
@@ -94,8 +33,8 @@ func (s *raceSheet) tracks(lane int, r *result.Recovery) {
 	share("WAL read so far", draw.Sky, func(at result.Sample) float64 { return at.WALShare })
 	share("Disk IOPS in use", draw.Grey, func(at result.Sample) float64 { return at.IOPSShare })
 	share("Disk throughput in use", draw.Grey, func(at result.Sample) float64 { return at.ThroughputShare })
-	if s.highLatency > 0 {
-		band := s.row(lane, "Client latency", fmt.Sprintf("%s to %s, log scale", report.Seconds(s.lowLatency/1000), report.Seconds(s.highLatency/1000)), tip)
+	if ms := latencyScale(samples); ms.high > 0 {
+		band := s.row(lane, "Client latency", fmt.Sprintf("%s to %s, log scale", report.Seconds(ms.low/1000), report.Seconds(ms.high/1000)), tip)
 		s.Stroke(draw.Pen{Color: draw.Green, Width: 1.2}, s.latency(band.Inset(2), samples))
 	}
 	var used [len(report.Activities)]float64
@@ -120,15 +59,19 @@ func (s *raceSheet) processTrack(lane int, track result.Track, samples []result.
 			}
 		}
 	}
-	if busy == 0 {
+	if len(samples) == 0 {
 		return total
+	}
+	load := busy / (samples[len(samples)-1].AtS * float64(max(1, track.Count)))
+	if !(load >= 0.005) { // an empty row would only be clutter
+		return [len(total)]float64{}
 	}
 	for a := range total {
 		if total[a] > total[chief] {
 			chief = a
 		}
 	}
-	name, summary := track.Process, report.Percent(total[chief]/busy)+" "+report.Activities[chief]
+	name, summary := track.Process, report.Percent(min(1, load))+" busy · "+report.Activities[chief]
 	if track.Count > 1 {
 		name += fmt.Sprintf(" × %d", track.Count)
 	}
@@ -154,7 +97,7 @@ func (s *raceSheet) processTrack(lane int, track result.Track, samples []result.
 			s.Fill(activityColors[a], s.area(samples, band.Bottom(), func(i int) float64 { return y.at(stacks[i][a]) }))
 		}
 	}
-	s.describe(fmt.Sprintf("Process %s is busy for %s, %s.", name, report.Seconds(busy), summary))
+	s.describe(fmt.Sprintf("Process %s is %s.", name, summary))
 	return total
 }
 

@@ -177,3 +177,6 @@ func inert(field string) string {
 	}
 	return field
 }
+
+// Forms are the ways to write a table, by name.
+var Forms = map[string]func(Table, Provenance) string{"text": Table.Text, "markdown": Table.Markdown, "csv": Table.CSV}

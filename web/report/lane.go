@@ -1,19 +1,27 @@
 package report
 
 import (
+	"cmp"
+	"strings"
+
 	"walsim/engine/strategy"
 	"walsim/sim/result"
 )
 
-// Name is what a lane is called: its label, or the title of a strategy that the label only repeats.
+// Name is what a lane is called. A label made from its strategy, such as
+// "stock on nvme, fsync=off", becomes "Stock on NVMe (fsync=off)".
 func Name(label, strategyName string) string {
-	if label != "" && label != strategyName {
-		return label
+	rest, made := strings.CutPrefix(cmp.Or(label, strategyName), strategyName)
+	set, err := strategy.Parse(strategyName)
+	if err != nil || !made || rest != "" && rest[0] != ' ' && rest[0] != ',' {
+		return cmp.Or(label, strategyName)
 	}
-	if set, err := strategy.Parse(strategyName); err == nil {
-		return set.Title()
+	disk, settings, found := strings.Cut(rest, ", ")
+	name := set.Title() + strings.Replace(disk, " on nvme", " on NVMe", 1)
+	if found {
+		name += " (" + settings + ")"
 	}
-	return strategyName
+	return name
 }
 
 // LaneName is the Name of a recovery.

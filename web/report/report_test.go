@@ -34,15 +34,20 @@ func TestTell(t *testing.T) {
 	stock.Phases = []result.Phase{{Name: result.PhaseRedo, EndS: 15, Limit: result.LimitIOPS, Spent: result.Spent{PageReadS: 14, CPUS: 1}}}
 	lazy.Deferred, lazy.FullyRecoveredS = &result.Deferred{PendingPages: 9000}, 30
 	broken.Verified, broken.Problems = false, []result.Problem{{What: "a commit is missing"}}
+	fast := sound("stock", 2)
+	fast.Label, fast.Disk = "stock on nvme, fsync=off", "nvme"
 	for name, c := range map[string]struct {
 		lanes            []result.Recovery
 		headline, detail string
 	}{
 		"a win at a price": {[]result.Recovery{stock, lazy}, "On-demand accepts connections after 4.0 s. Stock needs 20.0 s.",
-			"That is 5 times as soon. Stock spends 75% of its downtime in redo, mostly reading pages, limited by the disk's IOPS. " +
+			"That is 5 times sooner. Stock spends 75% of its downtime in redo, mostly reading pages, limited by the disk's IOPS. " +
 				"On-demand pays later: it opens with 9,000 pages still to replay and is fully recovered at 30.0 s."},
 		"the first lane wins": {[]result.Recovery{sound("stock", 8), sound("parallel", 10)},
 			"Stock accepts connections after 8.0 s. Parallel needs 10.0 s.", "That is 20% less downtime."},
+		"one change at a time": {[]result.Recovery{sound("stock", 10), sound("parallel", 8), fast},
+			"Parallel accepts connections after 8.0 s. Stock needs 10.0 s.",
+			"That is 20% less downtime. Another disk does better still: Stock on NVMe (fsync=off) opens after 2.0 s."},
 		"a tie": {[]result.Recovery{sound("stock", 10), sound("pipelined", 9.9)},
 			"A tie: Stock and Pipelined accept connections after about 10.0 s.", ""},
 		"wrong data never wins": {[]result.Recovery{sound("stock", 8), broken}, "Stock accepts connections after 8.0 s.",

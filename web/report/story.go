@@ -1,7 +1,9 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"walsim/sim/result"
@@ -22,6 +24,7 @@ const tie = 1.03
 
 // Tell compares the lanes. Only a verified lane can win, and it is measured
 // against the first verified lane or, if it is that lane, against the slowest.
+// Where several lanes share the first one's disk, the race is among those.
 func Tell(lanes []result.Recovery) Story {
 	var story Story
 	var sound []*result.Recovery
@@ -40,7 +43,7 @@ func Tell(lanes []result.Recovery) Story {
 	var detail []string
 	switch {
 	case len(sound) > 0:
-		story.Headline, detail = compare(sound)
+		story.Headline, detail = compareFairly(sound)
 	case len(lanes) == 1:
 		story.Headline = "The database did not come back intact."
 	case len(lanes) > 1:
@@ -50,16 +53,23 @@ func Tell(lanes []result.Recovery) Story {
 	return story
 }
 
-func compare(sound []*result.Recovery) (headline string, detail []string) {
-	winner, slowest := sound[0], sound[0]
-	for _, lane := range sound {
-		if lane.TimeToAcceptS < winner.TimeToAcceptS {
-			winner = lane
-		}
-		if lane.TimeToAcceptS > slowest.TimeToAcceptS {
-			slowest = lane
-		}
+func byAccept(a, b *result.Recovery) int { return cmp.Compare(a.TimeToAcceptS, b.TimeToAcceptS) }
+
+// compareFairly changes one thing at a time: first the strategy, then the disk.
+func compareFairly(sound []*result.Recovery) (headline string, detail []string) {
+	peers := slices.DeleteFunc(slices.Clone(sound), func(lane *result.Recovery) bool { return lane.Disk != sound[0].Disk })
+	if len(peers) == 1 {
+		return compare(sound)
 	}
+	headline, detail = compare(peers)
+	if best := slices.MinFunc(sound, byAccept); best.Disk != sound[0].Disk {
+		detail = append(detail, fmt.Sprintf("Another disk does better still: %s opens after %s.", LaneName(best), Seconds(best.TimeToAcceptS)))
+	}
+	return headline, detail
+}
+
+func compare(sound []*result.Recovery) (headline string, detail []string) {
+	winner, slowest := slices.MinFunc(sound, byAccept), slices.MaxFunc(sound, byAccept)
 	rival := sound[0]
 	if rival.TimeToAcceptS <= winner.TimeToAcceptS*tie {
 		winner, rival = rival, slowest
@@ -85,7 +95,7 @@ func margin(winner, rival *result.Recovery) string {
 		return ""
 	}
 	if ratio := rival.TimeToAcceptS / winner.TimeToAcceptS; ratio >= 1.5 {
-		return "That is " + Times(ratio) + " as soon."
+		return "That is " + Times(ratio) + " sooner."
 	}
 	return "That is " + Percent(1-winner.TimeToAcceptS/rival.TimeToAcceptS) + " less downtime."
 }

@@ -19,6 +19,7 @@ const (
 	Red
 	Grey
 	GreenWash
+	GreenMist
 	RedWash
 	SkyWash
 	OrangeText
@@ -42,6 +43,7 @@ var shades = [colorCount]struct{ light, dark string }{
 	Red:        {"#b8321a", "#ff8a6b"},
 	Grey:       {"#b4bac3", "#8994a3"},
 	GreenWash:  {"#bfe6d8", "#1d4a40"},
+	GreenMist:  {"#ecf7f3", "#1a2c2c"},
 	RedWash:    {"#fbeae6", "#3a2526"},
 	SkyWash:    {"#dcedf9", "#20384b"},
 	OrangeText: {"#8a5c00", "#eeb02e"},

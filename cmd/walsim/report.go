@@ -1,0 +1,73 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+
+	"walsim/sim/result"
+	"walsim/sim/run"
+	"walsim/web/chart"
+	"walsim/web/chart/draw"
+	"walsim/web/report"
+)
+
+func init() {
+	register[reportCommand]("report", "Run a scenario and write a table or an SVG picture of it.")
+}
+
+type reportCommand struct {
+	scenarioFlags
+	As    string   `enum:"text,markdown,csv,race,machine,pages,time,cpu" default:"text" help:"A table (text, markdown, csv) or an SVG picture (race, machine, pages, time, cpu)."`
+	Width int      `default:"1200" help:"A picture's width in pixels."`
+	At    *float64 `placeholder:"SECONDS" help:"Where a picture's playhead stands. The default is the end."`
+	Dark  bool     `help:"Draw a picture in the dark theme."`
+}
+
+// Validate is called by kong, before any work starts.
+func (c *reportCommand) Validate() error {
+	if c.Width < 330 || c.Width > 8000 {
+		return errors.New("--width must be from 330 to 8000")
+	}
+	if c.At != nil && !(*c.At >= 0) {
+		return errors.New("--at must be 0 seconds or more")
+	}
+	return nil
+}
+
+func (c *reportCommand) Run(env *environment) error {
+	s, err := c.scenario(env)
+	if err != nil {
+		return err
+	}
+	plan, err := s.Resolve()
+	if err != nil {
+		return err
+	}
+	progress := env.newProgress()
+	outcome, err := run.Run(env.ctx, s, run.Options{Trace: report.Forms[c.As] == nil, Progress: progress.show})
+	progress.clear()
+	if err != nil {
+		return err
+	}
+	if _, err := env.stdout.Write(c.render(outcome, env.provenance(outcome, plan))); err != nil {
+		return err
+	}
+	if !outcome.Verified() {
+		return fmt.Errorf("%w: walsim run says why", errUnverified)
+	}
+	return nil
+}
+
+func (c *reportCommand) render(outcome *result.Result, from report.Provenance) []byte {
+	if write := report.Forms[c.As]; write != nil {
+		return []byte(write(report.Figures(outcome.Recoveries), from))
+	}
+	theme, at := draw.Light, chart.End
+	if c.Dark {
+		theme = draw.Dark
+	}
+	if c.At != nil {
+		at = *c.At
+	}
+	return chart.Export(chart.Named(c.As, outcome), chart.Style{Width: float64(c.Width)}, from).SVG(theme, at)
+}
