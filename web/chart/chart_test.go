@@ -75,8 +75,8 @@ func TestSVGIsWellFormedAndKeepsTextAsText(t *testing.T) {
 			if err := xml.Unmarshal(svg, &parsed); err != nil {
 				t.Fatalf("seed %d, %T: %v", seed, picture, err)
 			}
-			if parsed.Title == "" || parsed.Texts[len(parsed.Texts)-1] != "To reproduce: </text><script> &" || !strings.Contains(parsed.Desc, "Simulated by walsim 1.2") {
-				t.Errorf("seed %d, %T: title %q, texts %q, description %q", seed, picture, parsed.Title, parsed.Texts, parsed.Desc)
+			if parsed.Title == "" || !slices.Contains(parsed.Texts, "To reproduce: </text><script> &") || !strings.Contains(parsed.Desc, "Simulated by walsim 1.2") {
+				t.Fatalf("seed %d, %T: title %q, texts %q, description %q", seed, picture, parsed.Title, parsed.Texts, parsed.Desc)
 			}
 			if strings.Contains(string(svg), "922337203685477") {
 				t.Errorf("seed %d, %T: a coordinate is not a number", seed, picture)

@@ -195,9 +195,6 @@ func (s *raceSheet) moments(top float64, r *result.Recovery) {
 			if x := s.time.at(at); s.time.holds(at) {
 				s.line(draw.Pen{Color: draw.Red, Width: 1.5}, x, top, x, top+laneHeight)
 				crashMark.at(s, x, top+5, 10)
-				if x+9+smallFont.Width("crash") < s.time.end {
-					s.tryText(x+9, top+10, "crash", smallFont, draw.Red)
-				}
 			}
 		}
 	}

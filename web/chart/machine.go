@@ -187,7 +187,7 @@ func plantFlags(on draw.Surface, bar draw.Box, flags []flag) {
 
 func (s *machineSheet) tell() {
 	last := s.at(End)
-	s.describe(fmt.Sprintf("%s write to the WAL and to shared buffers. Changed pages move on to the page cache, and then to the disk.",
+	s.describe(fmt.Sprintf("Changes by %s go to the WAL and to shared buffers. Changed pages move on to the page cache, and then to the disk.",
 		report.Counted(int64(s.Live.Clients), "client")))
 	s.describe(fmt.Sprintf("After %s, %s of WAL lie past the redo point. %s in shared buffers and %s in the page cache are newer than the disk.",
 		report.Seconds(last.AtS), report.Bytes(max(0, last.WALFlushed-last.RedoPoint)),

@@ -75,7 +75,8 @@ type raceSheet struct {
 
 	cells          []result.Cell // of every lane
 	traced, served bool          // whether any lane has samples, and commits in them
-	plots          []draw.Box    // what the playhead crosses
+	recrashed      bool
+	plots          []draw.Box // what the playhead crosses
 }
 
 const headingWidth = 204
@@ -121,6 +122,7 @@ func (s *raceSheet) survey(lanes []Lane) {
 	for _, lane := range lanes {
 		s.cells = append(s.cells, cellsOf(lane.Recovery)...)
 		for _, sample := range samplesOf(lane.Recovery) {
+			s.recrashed = len(lane.Recovery.Trace.CrashesS) > 0 || s.recrashed
 			s.traced, s.served = true, s.served || sample.CommitsPerS > 0
 		}
 	}
@@ -204,6 +206,9 @@ func (s *raceSheet) legends(lanes []Lane) {
 		}) {
 			keys = append(keys, key(swatch(phaseColors[name]), report.PhaseTitle(name)))
 		}
+	}
+	if s.recrashed {
+		keys = append(keys, key(crashMark.draw, "crashed again"))
 	}
 	s.legend(keys...)
 	if len(s.cells) > 0 {

@@ -84,7 +84,7 @@ func TestNewcomerCrashesAndCompares(t *testing.T) {
 	tab.Wait(raceDone)
 	wantText(t, tab.Text("#damage"), moment)
 	wantText(t, tab.Text("h1"), "accepts connections")
-	wantText(t, pictureText(tab, "#race"), "Stock on gp3", "On-demand on gp3", "Stock on nvme", "On-demand on nvme")
+	wantText(t, pictureText(tab, "#race"), "Stock on gp3", "On-demand on gp3", "Stock on NVMe", "On-demand on NVMe")
 	if crash := linkOf(t, tab).Scenario.Crash; crash.Kind != scenario.PowerLoss || crash.AfterS == 0 {
 		t.Errorf("the address has the crash %+v", crash)
 	}
