@@ -82,6 +82,7 @@ lint() {
 	local before
 	before=$(checksum_sources)
 	generate
+	go generate ./...
 	[[ $before == "$(checksum_sources)" ]] || { echo "Generated code was stale: commit what changed." >&2; return 1; }
 	go mod tidy -diff
 	go vet ./...

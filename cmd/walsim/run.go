@@ -95,7 +95,7 @@ func (env *environment) printResult(outcome *result.Result, plan scenario.Plan, 
 func resultText(outcome *result.Result, from report.Provenance) string {
 	story := report.Tell(outcome.Recoveries)
 	var text strings.Builder
-	for _, paragraph := range append([]string{story.Headline + " " + story.Detail, outcome.Workload.Error}, outcome.Caveats...) {
+	for _, paragraph := range append([]string{story.Headline + " " + story.Detail, report.Preallocation(outcome.Workload), outcome.Workload.Error}, outcome.Caveats...) {
 		if paragraph != "" {
 			text.WriteString(strings.TrimSpace(report.Wrap(paragraph)) + "\n\n")
 		}

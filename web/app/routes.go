@@ -5,6 +5,7 @@ import (
 
 	"walsim/web/lab"
 	"walsim/web/link"
+	"walsim/web/proposals"
 )
 
 // Page is what a route shows. It is made on the first visit, and kept.
@@ -23,4 +24,5 @@ type route struct {
 // routes are in the header's order. The first is the one that an empty address opens.
 var routes = []route{
 	{lab.Name, "Lab", func() Page { return lab.New() }},
+	{proposals.Name, "Proposals", func() Page { return proposals.New() }},
 }

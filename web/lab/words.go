@@ -2,6 +2,7 @@ package lab
 
 import (
 	"strconv"
+	"strings"
 
 	"walsim/sim/miniature"
 	"walsim/sim/scenario"
@@ -30,7 +31,7 @@ func (c *Lab) damage() string {
 	if c.racing.Plan.Crash.Kind == scenario.ProcessCrash {
 		text += cacheNotes[c.racing.Plan.Crash.Cache]
 	}
-	return text
+	return strings.TrimSpace(text + " " + report.Preallocation(r.Workload))
 }
 
 var cacheNotes = map[scenario.CacheState]string{

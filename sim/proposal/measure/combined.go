@@ -12,7 +12,7 @@ func combined(preset string, published ...figure) experiment {
 	return experiment{preset: preset, figures: append(published,
 		row("Stock: requests to the disk", proposal.Count, lane(0, deviceReads)),
 		row("Combined: requests to the disk", proposal.Count, lane(1, deviceReads)),
-		row("Fewer requests to the disk by", proposal.Times, ratio(lane(0, deviceReads), lane(1, deviceReads))).headline(),
+		row("Requests to the disk, stock over combined", proposal.Times, ratio(lane(0, deviceReads), lane(1, deviceReads))).headline(),
 		row("Stock: redo", proposal.Seconds, lane(0, redo)),
 		row("Combined: redo", proposal.Seconds, lane(1, redo)),
 	)}
@@ -30,7 +30,7 @@ var combinedReads = post{
 		combined("combined-reads",
 			row("Stock: read calls", proposal.Count, lane(0, readCalls)).published(31_283, withinPercent(2)).as(proposal.Matched),
 			row("Combined: read calls", proposal.Count, lane(1, readCalls)).published(1_955, withinPercent(2)),
-			row("Fewer read calls by", proposal.Times, ratio(lane(0, readCalls), lane(1, readCalls))).published(16, withinPercent(2)).headline()),
+			row("Read calls, stock over combined", proposal.Times, ratio(lane(0, readCalls), lane(1, readCalls))).published(16, withinPercent(2)).headline()),
 		combined("combined-reads-one-page",
 			row("Stock: WAL read in a second", proposal.Bytes, ratio(walBytes, lane(0, redo))).between(23*megabyte, 24*megabyte, withinPercent(25)).
 				ifMissed("The post works its figure out from gp3's IOPS alone. With so few reads in flight, latency is the limit before IOPS are.")),

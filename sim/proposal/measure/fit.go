@@ -13,11 +13,11 @@ import (
 
 // The fit is damped least squares on logarithms, so every error is relative.
 const (
-	rounds      = 8
-	probeStep   = 0.15
-	longestStep = 0.9
-	damping     = 0.0005
-	closeEnough = 0.01
+	rounds       = 8
+	probeStep    = 0.15
+	longestStep  = 0.9
+	leastDamping = 0.001
+	closeEnough  = 0.01
 )
 
 // fit turns the knobs until the unpatched server gives its published figures.
@@ -39,14 +39,13 @@ func (e experiment) fit(folder presetFolder, s scenario.Scenario) (scenario.Scen
 	errors, err := misfit(s, targets)
 	for round := 0; err == nil && round < rounds && norm(errors) > closeEnough; round++ {
 		log.Printf("%s: off by %.3f", e.preset, errors)
-		var step []float64
-		if step, err = e.step(s, targets, errors); err != nil {
+		var slopes [][]float64
+		if slopes, err = e.slopes(s, targets, errors); err != nil {
 			break
 		}
 		improved := false
-		whole := min(1, longestStep/norm(step))
-		for share := 1.0; share > 0.1 && !improved; share /= 2 {
-			next := e.turned(s, step, whole*share)
+		for damping := leastDamping; damping < 2 && !improved; damping *= 10 {
+			next := e.turned(s, solve(slopes, errors, damping))
 			// A step out of a field's range is only a step too far.
 			if nextErrors, err := misfit(next, targets); err == nil && norm(nextErrors) < norm(errors) {
 				s, errors, improved = next, nextErrors, true
@@ -73,10 +72,10 @@ func misfit(s scenario.Scenario, targets []figure) ([]float64, error) {
 	return errors, nil
 }
 
-// turned multiplies each knob by e to the power of its share of a step.
-func (e experiment) turned(s scenario.Scenario, step []float64, share float64) scenario.Scenario {
+// turned multiplies each knob by e to the power of its step.
+func (e experiment) turned(s scenario.Scenario, step []float64) scenario.Scenario {
 	for i, field := range e.knobs {
-		value := valueOf(s, field) * math.Exp(share*step[i])
+		value := valueOf(s, field) * math.Exp(step[i]*min(1, longestStep/norm(step)))
 		if next, err := s.Set(field, format(value)); err == nil {
 			s = next
 		}
@@ -84,13 +83,13 @@ func (e experiment) turned(s scenario.Scenario, step []float64, share float64) s
 	return s
 }
 
-// step probes each knob, and solves for the turn that would cancel the errors.
-func (e experiment) step(s scenario.Scenario, targets []figure, errors []float64) ([]float64, error) {
+// slopes probes how each knob moves each error.
+func (e experiment) slopes(s scenario.Scenario, targets []figure, errors []float64) ([][]float64, error) {
 	slopes := make([][]float64, len(e.knobs))
 	for knob := range slopes {
 		probe := make([]float64, len(e.knobs))
 		probe[knob] = -probeStep
-		probed, err := misfit(e.turned(s, probe, 1), targets)
+		probed, err := misfit(e.turned(s, probe), targets)
 		if err != nil {
 			return nil, err
 		}
@@ -98,6 +97,11 @@ func (e experiment) step(s scenario.Scenario, targets []figure, errors []float64
 			slopes[knob] = append(slopes[knob], (errors[i]-probed[i])/probeStep)
 		}
 	}
+	return slopes, nil
+}
+
+// solve finds the turn that would cancel the errors, held back by damping.
+func solve(slopes [][]float64, errors []float64, damping float64) []float64 {
 	step, left := make([]float64, len(slopes)), slices.Clone(errors)
 	for range 1000 { // coordinate descent on the linear model
 		for knob, slope := range slopes {
@@ -108,7 +112,7 @@ func (e experiment) step(s scenario.Scenario, targets []figure, errors []float64
 			}
 		}
 	}
-	return step, nil
+	return step
 }
 
 func valueOf(s scenario.Scenario, field string) float64 {

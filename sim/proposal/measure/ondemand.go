@@ -27,8 +27,9 @@ const (
 	morePages   = "The post does not give its exact workload. For the same number of records it touches more pages than pgbench's tables have, and so writes more WAL than ours."
 	unknownDisk = "Stock's figures do not say whether this disk was short of throughput, IOPS or latency, and the scan's speed depends on which. " +
 		"Our WAL is also smaller, which flatters the scan."
-	hintImages  = "Ours is one process, where the post's had parallel workers. After stock's checkpoint it also logs an image of each page whose hint bits it sets."
-	scanReplays = "Ours is one process, and replays nearly every page of the table itself, with the WAL read at random. " +
+	unsteadyDisk = "No steady disk gives both this redo and this checkpoint. The post's was a virtual one, which its author calls erratic."
+	hintImages   = "Ours is one process, where the post's had parallel workers. After stock's checkpoint it also logs an image of each page whose hint bits it sets."
+	scanReplays  = "Ours is one process, and replays nearly every page of the table itself, with the WAL read at random. " +
 		"The post's had parallel workers, and other checks ran beside it."
 	fixedCounts = "A truncation reads the same few map pages at any size, but a miniature scales every count up by its factor."
 )
@@ -41,16 +42,16 @@ func (w window) experiment() experiment {
 		row("WAL records", proposal.Count, func(r *result.Result) float64 { return float64(r.WAL.Records) }).published(w.records, withinPercent(3)).as(proposal.Matched),
 		row("WAL", proposal.Bytes, walBytes).published(w.gigabytes*gigabyte, withinPercent(10)).ifMissed(morePages),
 		row("Distinct pages", proposal.Count, func(r *result.Result) float64 { return float64(r.WAL.DistinctPages) }).published(w.pages, withinPercent(10)).ifMissed(morePages),
-		row("Stock: redo", proposal.Seconds, lane(stock, redo)).published(w.redo, withinPercent(10)).as(proposal.Fitted).ifMissed(unknownDisk),
+		row("Stock: redo", proposal.Seconds, lane(stock, redo)).published(w.redo, withinPercent(10)).as(proposal.Fitted).ifMissed(unsteadyDisk),
 		row(checkpointRow, proposal.Seconds, lane(stock, func(r *result.Recovery) float64 { return r.CheckpointS })).
-			published(w.checkpoint, withinPercent(10)).as(proposal.Fitted).ifMissed(unknownDisk),
+			published(w.checkpoint, withinPercent(10)).as(proposal.Fitted).ifMissed(unsteadyDisk),
 	}}
 	if w.redoWait == 0 { // run A, which reads nothing, and sets the patch's own costs
 		patchedRole = proposal.Calibrated
 	} else {
 		e.knobs = append(e.knobs, "disk.read_latency_ms")
 		e.figures = append(e.figures,
-			row("Stock: CPU time of redo", proposal.Seconds, lane(stock, redoCPU)).published(rounded(w.redo-w.redoWait, 3), withinPercent(10)).as(proposal.Fitted).ifMissed(unknownDisk),
+			row("Stock: CPU time of redo", proposal.Seconds, lane(stock, redoCPU)).published(rounded(w.redo-w.redoWait, 3), withinPercent(10)).as(proposal.Fitted).ifMissed(unsteadyDisk),
 			row("On-demand: I/O wait of the scan", proposal.Seconds, lane(patched, wait)).published(w.scanWait, withinPercent(25)).ifMissed(unknownDisk))
 	}
 	e.figures = append(e.figures,

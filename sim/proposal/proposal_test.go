@@ -1,0 +1,81 @@
+package proposal
+
+import (
+	"strings"
+	"testing"
+)
+
+// figures.json is checked to be fresh, so these hold of the engine.
+
+func figure(t *testing.T, preset, name string) Figure {
+	t.Helper()
+	for _, post := range Posts() {
+		for _, e := range post.Experiments {
+			for _, f := range e.Figures {
+				if e.Preset == preset && f.Name == name {
+					return f
+				}
+			}
+		}
+	}
+	t.Fatalf("%s has no figure %q", preset, name)
+	return Figure{}
+}
+
+func TestEveryMissHasACauseAndOnlyUnpatchedFiguresAreFitted(t *testing.T) {
+	for _, post := range Posts() {
+		for _, e := range post.Experiments {
+			for _, f := range e.Figures {
+				if f.Miss && f.Cause == "" {
+					t.Errorf("%s: %s misses without a cause", e.Preset, f.Name)
+				}
+				if unpatched := strings.HasPrefix(f.Name, "Stock: ") || strings.HasPrefix(f.Name, "Unpatched: "); f.Role == Fitted && !unpatched {
+					t.Errorf("%s: the machine is fitted to %s", e.Preset, f.Name)
+				}
+			}
+		}
+	}
+}
+
+func TestTheFiguresThatAgreeWithThePostsStillDo(t *testing.T) {
+	for name, presets := range map[string][]string{
+		"Speed-up":                        {"on-demand-a"},
+		"Drain":                           {"on-demand-a", "on-demand-b", "on-demand-c", "on-demand-d"},
+		"WAL records":                     {"on-demand-a", "on-demand-b", "on-demand-c", "on-demand-d"},
+		"Read calls, stock over combined": {"combined-reads"},
+		"Redo time saved":                 {"pipelined"},
+		"Load time saved":                 {"preallocate-gp3", "preallocate-nvme", "preallocate-cow-no-zero"},
+	} {
+		for _, preset := range presets {
+			if f := figure(t, preset, name); f.Miss {
+				t.Errorf("%s: %s is %v, and published %v", preset, name, f.Simulated, *f.Published)
+			}
+		}
+	}
+}
+
+func TestTheTruncationPoliciesRankAsPublishedOnEveryRow(t *testing.T) {
+	for _, row := range []string{"accepts connections", "pages read by the scan", "pages written by the scan", "WAL read beyond the window", "first scan of the table"} {
+		kept, evicted := figure(t, "on-demand-e", "Kept current: "+row), figure(t, "on-demand-e", "Evicted: "+row)
+		if (kept.Simulated > evicted.Simulated) != (kept.Published.Low > evicted.Published.Low) {
+			t.Errorf("%s: %v kept current and %v evicted", row, kept.Simulated, evicted.Simulated)
+		}
+	}
+}
+
+func TestThePipelineSavesNothingWithoutASpareCoreOrWhenTheDiskIsTheLimit(t *testing.T) {
+	for _, preset := range []string{"pipelined-one-core", "pipelined-disk-bound"} {
+		if saved := figure(t, preset, "Redo time saved").Simulated; saved > 0.03 {
+			t.Errorf("%s saves %v", preset, saved)
+		}
+	}
+}
+
+func TestCombinedReadsReachTheDiskOnlyWhenReadaheadIsShort(t *testing.T) {
+	fewer := func(preset string) float64 {
+		return figure(t, preset, "Requests to the disk, stock over combined").Simulated
+	}
+	if usual, short, off := fewer("combined-reads"), fewer("combined-reads-one-page"), fewer("combined-reads-no-readahead"); usual > 1.1 || short < 15 || off > 1.1 {
+		t.Errorf("requests fall %v times with the usual readahead, %v with one page, and %v with none", usual, short, off)
+	}
+}

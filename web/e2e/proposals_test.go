@@ -1,0 +1,24 @@
+package e2e
+
+import (
+	"testing"
+
+	"walsim/internal/browsertest"
+	"walsim/web/link"
+	"walsim/web/proposals"
+)
+
+func TestAProposalShowsItsMissesAndRunsInTheLab(t *testing.T) {
+	tab := browsertest.Open(t, link.Link{Page: proposals.Name}.String())
+	tab.WaitText(".proposals", "Srinath Reddy Sadipiralla")
+	tab.Click("#on-demand-b summary")
+	tab.WaitText("#on-demand-b", "Likely causes")
+	tab.CheckAccessibility()
+	tab.Resize(390, 844)
+	tab.CheckFits()
+
+	tab.Click("#preallocate-nvme summary")
+	tab.Click("#preallocate-nvme a")
+	tab.Wait(raceDone)
+	tab.WaitText("main", "preallocated the workload took")
+}
