@@ -65,6 +65,9 @@ type Settings struct {
 	Break Break
 }
 
+// BuffersPerWorker is the share of the pool without which a redo or drain worker does not start.
+const BuffersPerWorker = 4
+
 // DrainOrder is the order in which pending pages are replayed in the background.
 type DrainOrder string
 

@@ -16,6 +16,7 @@ func (b *Backlog) Drain() {
 	if b.Strategy.Has(strategy.Parallel) {
 		workers = max(workers, b.Settings.ParallelRedoWorkers)
 	}
+	workers = b.affordable(workers)
 	b.index.Load()
 	if b.Settings.OnDemandDrainOrder == config.DrainByWAL {
 		b.drainInLogOrder(workers)

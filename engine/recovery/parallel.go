@@ -1,6 +1,7 @@
 package recovery
 
 import (
+	"walsim/engine/config"
 	"walsim/engine/cost"
 	"walsim/engine/host"
 	"walsim/engine/pg"
@@ -11,7 +12,7 @@ import (
 // several pages goes to the owner of each, and they need not meet, because
 // nobody reads until redo is done. Only a change to files is a barrier.
 func (r *Recovery) redoInParallel(records source) {
-	crew := r.newCrew(RedoWorkerProcess, r.Settings.ParallelRedoWorkers, func(owns func(pg.PageID) bool, queued source) (source, func(*item)) {
+	crew := r.newCrew(RedoWorkerProcess, r.affordable(r.Settings.ParallelRedoWorkers), func(owns func(pg.PageID) bool, queued source) (source, func(*item)) {
 		return r.prefetch(queued, nil, func(id pg.PageID, _ pg.LSN) bool { return owns(id) }), r.newApplier(owns)
 	})
 	for it := records.next(true); it != nil; it = records.next(true) {
@@ -28,6 +29,12 @@ func (r *Recovery) redoInParallel(records source) {
 		r.passed(crew.deal(it, nil))
 	}
 	crew.dismiss()
+}
+
+// affordable is how many of the workers wanted can start. Each may wait for a
+// buffer while it pins others, so too many for the pool would all wait for ever.
+func (r *Recovery) affordable(workers int) int {
+	return min(workers, r.Store.Pool.Size()/config.BuffersPerWorker)
 }
 
 // crew is workers that each own a share of the pages, so that every page's records stay in order.

@@ -149,7 +149,8 @@ func (s *shrinker) settings(c config.Settings) config.Settings {
 	}
 	c.WALBuffers = max(c.WALBuffers/int(s.segment), minWALBuffers)
 	c.FullSharedBuffers = c.SharedBuffers
-	c.SharedBuffers = flooredAloud(s, c.SharedBuffers, minPool+8*s.clients, "shared_buffers", "fewer pages are evicted, and the checkpoint writes more")
+	forWorkers := int64(config.BuffersPerWorker * max(c.ParallelRedoWorkers, c.OnDemandDrainWorkers))
+	c.SharedBuffers = flooredAloud(s, c.SharedBuffers, max(minPool+8*s.clients, forWorkers), "shared_buffers", "fewer pages are evicted, and the checkpoint writes more")
 
 	c.WALSegmentSize /= s.segment
 	c.MinWALSize, c.MaxWALSize = floored(s, c.MinWALSize, 2*c.WALSegmentSize), floored(s, c.MaxWALSize, 2*c.WALSegmentSize)

@@ -55,3 +55,8 @@ func TestACrashInsideASpanningRecordKeepsOnlyItsStart(t *testing.T) {
 func TestARecordMayCarryMoreImagesThanThePoolHasBuffers(t *testing.T) {
 	verified(t, small(t, "stock,parallel,on-demand", "workload.kind=load", "shared_buffers=16", "parallel_redo_workers=1"))
 }
+
+func TestMoreWorkersThanBuffersStillRecover(t *testing.T) {
+	verified(t, small(t, "parallel,on-demand", "workload.clients=2", "crash.after_transactions=300", "crash.cache=cold",
+		"shared_buffers=16", "parallel_redo_workers=64", "on_demand_drain_workers=64"))
+}
