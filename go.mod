@@ -17,6 +17,8 @@ require (
 
 require golang.org/x/sync v0.25.0
 
+require github.com/klauspost/compress v1.21.0
+
 require (
 	github.com/go-json-experiment/json v0.0.0-20260213210345-44df1a37e875 // indirect
 	github.com/vugu/html v0.0.0-20190914200101-c62dc20b8289 // indirect

@@ -75,7 +75,7 @@ func inspectionText(r *inspect.Report) string {
 		row(name, cells...)
 	}
 	count := report.Count
-	text.WriteString(walSummary(r))
+	text.WriteString(walSummary(r, r.Notes...))
 	heading("Record type", "Records", "Bytes", "Images", "Image bytes")
 	for _, t := range r.Types {
 		row(t.Name, count(t.Records), count(t.Bytes), count(t.Images), count(t.ImageBytes))
@@ -97,7 +97,7 @@ func inspectionText(r *inspect.Report) string {
 	return strings.ReplaceAll(text.String(), "\n  ", "\n")
 }
 
-func walSummary(r *inspect.Report) string {
+func walSummary(r *inspect.Report, notes ...string) string {
 	from := "its first record"
 	if r.State != "" {
 		from = fmt.Sprintf("the redo point of a cluster that was %s", r.State)
@@ -106,7 +106,7 @@ func walSummary(r *inspect.Report) string {
 		fmt.Sprintf("%s of PostgreSQL %d WAL, from %s, %s, to %s: %s, %s and %s.", report.Bytes(r.WAL.Bytes), r.PostgreSQL, from, r.Start, r.End.LSN,
 			report.Counted(r.WAL.Records, "record"), report.Counted(r.WAL.FullPageImages, "full-page image"), report.Counted(r.WAL.DistinctPages, "distinct page")),
 		fmt.Sprintf("It ends at byte %s of %s, because %s.", report.Count(r.End.Offset), r.End.File, r.End.Reason),
-	}, r.Notes...)
+	}, notes...)
 	var text strings.Builder
 	for _, paragraph := range paragraphs {
 		text.WriteString(strings.TrimSpace(report.Wrap(paragraph)) + "\n")

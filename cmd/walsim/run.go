@@ -70,7 +70,7 @@ func (c *scenarioFlags) scenario(env *environment) (scenario.Scenario, error) {
 	return s.Set("shrink", c.Shrink)
 }
 
-// printResult returns errUnverified if a lane is not verified.
+// printResult returns errUnverified if anything is wrong with a lane.
 func (env *environment) printResult(outcome *result.Result, plan scenario.Plan, asJSON bool) (err error) {
 	if asJSON {
 		err = env.printJSON(outcome)
@@ -80,9 +80,13 @@ func (env *environment) printResult(outcome *result.Result, plan scenario.Plan, 
 	if err != nil {
 		return err
 	}
+	return verdict(outcome)
+}
+
+func verdict(outcome *result.Result) error {
 	var failed []string
 	for at := range outcome.Recoveries {
-		if lane := &outcome.Recoveries[at]; !lane.Verified {
+		if lane := &outcome.Recoveries[at]; !lane.Sound() {
 			failed = append(failed, lane.Label)
 		}
 	}

@@ -84,6 +84,9 @@ func (n Node) Level() uint32 { return n.Uint32(levelAt) }
 // SplitIncomplete reports whether the right sibling still lacks its downlink.
 func (n Node) SplitIncomplete() bool { return n.flagged(flagIncompleteSplit) }
 
+// HoldsItems is false for the metapage and for a deleted page, which keep other things where line pointers would be.
+func (n Node) HoldsItems() bool { return !n.flagged(flagMeta | flagDeleted) }
+
 // First is the offset of the first item that is not the high key.
 func (n Node) First() pg.Offset {
 	if n.Next() == NoSibling {

@@ -10,6 +10,8 @@ const (
 	WALDir      = "pg_wal"
 	XactDir     = "pg_xact"
 	ControlPath = "global/pg_control"
+	// TablespaceVersionDir holds this version's files within a tablespace.
+	TablespaceVersionDir = "PG_18_202506291"
 )
 
 // DatabaseDir is the directory that holds a database's relations in one tablespace.
@@ -20,7 +22,7 @@ func DatabaseDir(tablespace, database OID) string {
 	case DefaultTablespace:
 		return fmt.Sprintf("base/%d", database)
 	}
-	return fmt.Sprintf("pg_tblspc/%d/PG_18_202506291/%d", tablespace, database)
+	return fmt.Sprintf("pg_tblspc/%d/%s/%d", tablespace, TablespaceVersionDir, database)
 }
 
 // Path is the fork's file-th file, such as base/5/16384_vm or base/5/16384.1.

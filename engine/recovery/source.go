@@ -67,7 +67,7 @@ func (p *itemPool) compact(it *item) *item {
 	}
 	small := pop(&p.small)
 	pg.Check(wal.Decode(it.Bytes, &small.Record))
-	small.LSN, small.End, small.seen = it.LSN, it.End, it.seen
+	small.LSN, small.End, small.Version, small.seen = it.LSN, it.End, it.Version, it.seen
 	p.release(it)
 	return small
 }

@@ -49,7 +49,7 @@ const (
 
 // Rebuilds reports whether there is a redo routine for a record's pages.
 func Rebuilds(rmgr wal.Rmgr) bool {
-	return rmgr == wal.RmgrXLOG || rmgr == wal.RmgrHeap || rmgr == wal.RmgrHeap2 || rmgr == wal.RmgrBtree
+	return rmgr == wal.RmgrXLOG || rmgr == wal.RmgrHeap || rmgr == wal.RmgrHeap2 || rmgr == wal.RmgrBtree || rmgr == wal.RmgrSequence
 }
 
 // Apply redoes a record on the pages that the applier owns. It may block.
@@ -77,6 +77,8 @@ func (a *Applier) apply() {
 		}
 	case a.TimingOnly || !Rebuilds(rmgr):
 		a.visitPages()
+	case rmgr == wal.RmgrSequence:
+		redoSequence(a, a.rec)
 	case rmgr == wal.RmgrBtree:
 		btree.Redo(a, a.rec)
 	default:

@@ -12,7 +12,7 @@ import (
 var errLengths = errors.New("the lengths of its parts do not add up to its own")
 
 // Decode copies an encoded record into a Record and takes it apart. It does not
-// check the CRC, and leaves LSN and End, which the bytes do not hold, as they are.
+// check the CRC, and leaves LSN, End and Version, which the bytes do not hold, as they are.
 func Decode(record []byte, into *Record) error {
 	if len(record) < RecordHeaderSize || int(le.Uint32(record)) != len(record) {
 		return errLengths

@@ -154,6 +154,7 @@ func TestStats(t *testing.T) {
 		t.Errorf("hottest: %v", hot)
 	}
 	main := ForkStats{Fork: testRel.Fork(pg.MainFork), References: 1001, Pages: 1000, Images: 1, Bytes: 8192, LastBlock: 999 * 4_000_000}
+	main.rmgrs = RmgrHeap.bit() | RmgrHeap2.bit()
 	if forks := stats.ByFork(); len(forks) != 2 || forks[0] != main || stats.DistinctPages() != 1001 {
 		t.Errorf("%d pages in %+v", stats.DistinctPages(), forks)
 	}

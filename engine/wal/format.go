@@ -36,6 +36,9 @@ func (v Version) orNewest() Version {
 	return v
 }
 
+// Before reports whether v is older than another version.
+func (v Version) Before(other Version) bool { return v.orNewest() < other }
+
 // Magic is the number that starts each of the version's WAL pages.
 func (v Version) Magic() uint16 { return magics[v.orNewest()] }
 

@@ -64,7 +64,7 @@ func opIndex(rmgr Rmgr, info uint8) uint8 {
 func (v Version) TypeName(rmgr Rmgr, info uint8) string {
 	op := opIndex(rmgr, info)
 	switch {
-	case rmgr == RmgrHeap2 && v.orNewest() < 17 && heap2Before17[op] != "":
+	case rmgr == RmgrHeap2 && v.Before(17) && heap2Before17[op] != "":
 		return "Heap2/" + heap2Before17[op]
 	case int(rmgr) < len(rmgrs) && rmgrs[rmgr].ops[op] != "":
 		return rmgr.String() + "/" + rmgrs[rmgr].ops[op]

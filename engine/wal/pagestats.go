@@ -17,7 +17,15 @@ type ForkStats struct {
 	Images     int64
 	Bytes      int64 // of images and block data
 	LastBlock  pg.BlockNumber
+
+	rmgrs uint32
 }
+
+// bit lumps the resource managers of extensions together.
+func (r Rmgr) bit() uint32 { return 1 << min(r, 31) }
+
+// ChangedBy reports whether a resource manager's records may refer to the fork.
+func (f ForkStats) ChangedBy(rmgr Rmgr) bool { return f.rmgrs&rmgr.bit() != 0 }
 
 // PageStats is how often records refer to one page.
 type PageStats struct {
@@ -74,7 +82,7 @@ func (c *pageCounter) merge(other *pageCounter) {
 	}
 	for _, more := range other.forks {
 		fork := &c.forks[c.indexOf(more.Fork)]
-		fork.Images, fork.Bytes = fork.Images+more.Images, fork.Bytes+more.Bytes
+		fork.Images, fork.Bytes, fork.rmgrs = fork.Images+more.Images, fork.Bytes+more.Bytes, fork.rmgrs|more.rmgrs
 	}
 }
 
@@ -117,6 +125,22 @@ func (s *Stats) DistinctPages() int64 { return int64(s.pages.used) }
 // ByFork lists the forks that the records refer to, in the order of RelFork.Compare.
 func (s *Stats) ByFork() []ForkStats {
 	return slices.SortedFunc(slices.Values(s.pages.forks), func(a, b ForkStats) int { return a.Fork.Compare(b.Fork) })
+}
+
+// Blocks lists the pages that the records refer to, each fork's in rising order.
+func (s *Stats) Blocks() map[pg.RelFork][]pg.BlockNumber {
+	lists := make([][]pg.BlockNumber, len(s.pages.forks))
+	for _, slot := range s.pages.slots {
+		if slot.references != 0 {
+			lists[slot.fork] = append(lists[slot.fork], slot.block)
+		}
+	}
+	blocks := make(map[pg.RelFork][]pg.BlockNumber, len(lists))
+	for i, list := range lists {
+		slices.Sort(list)
+		blocks[s.pages.forks[i].Fork] = list
+	}
+	return blocks
 }
 
 // Hottest lists the n pages with the most references, most first.

@@ -74,7 +74,7 @@ func (r *Reader) Next(into *Record) error {
 	if into.Rmgr == RmgrXLOG && into.Op() == OpSwitch {
 		into.End = r.format.SegmentStart(r.format.Segment(into.End-1) + 1)
 	}
-	r.prev, r.next = into.LSN, into.End
+	r.prev, r.next, into.Version = into.LSN, into.End, r.format.Version
 	return nil
 }
 

@@ -16,6 +16,7 @@ const (
 	RmgrHeap2       Rmgr = 9
 	RmgrHeap        Rmgr = 10
 	RmgrBtree       Rmgr = 11
+	RmgrSequence    Rmgr = 15
 )
 
 // The operations of RmgrXLOG.
@@ -42,6 +43,8 @@ type Record struct {
 	Blocks []BlockRef
 	Main   []byte
 	Bytes  []byte // the whole record, header first
+
+	Version Version // of the log that it is from
 }
 
 // Op is the resource manager's half of Info.

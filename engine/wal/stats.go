@@ -41,6 +41,7 @@ func (s *Stats) Add(rec *Record) {
 	for i := range rec.Blocks {
 		ref := &rec.Blocks[i]
 		fork := s.pages.add(&ref.Page, 1)
+		fork.rmgrs |= rec.Rmgr.bit()
 		fork.Bytes += int64(len(ref.Image) + len(ref.Data))
 		if ref.Image != nil {
 			s.Images, s.ImageBytes = s.Images+1, s.ImageBytes+int64(len(ref.Image))

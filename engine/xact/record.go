@@ -90,7 +90,11 @@ func (e *Ending) Parse(rec *wal.Record) bool {
 		e.Drops = append(e.Drops, in.Rel())
 	}
 	if parts&hasTwoPhase != 0 {
-		in.Skip(count(hasDroppedStats) * itemBytes)
+		statsBytes := itemBytes
+		if rec.Version.Before(18) {
+			statsBytes = 12 // an object's id had 32 bits
+		}
+		in.Skip(count(hasDroppedStats) * statsBytes)
 		in.Skip(count(hasInvalidations) * itemBytes)
 		e.XIDs[0] = pg.XID(in.Uint32())
 	}

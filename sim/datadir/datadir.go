@@ -58,8 +58,8 @@ func fault(name, format string, args ...any) error {
 	return &Error{Path: name, Cause: fmt.Sprintf(format, args...)}
 }
 
-// unreadable words an error from the file system as a fault.
-func unreadable(name string, err error) error {
+// Unreadable words an error from the file system as a fault.
+func Unreadable(name string, err error) error {
 	if inner, ok := errors.AsType[*fs.PathError](err); ok {
 		err = inner.Err
 	}
@@ -71,14 +71,14 @@ func unreadable(name string, err error) error {
 func Open(files fs.FS, name string) (*Input, error) {
 	info, err := fs.Stat(files, name)
 	if err != nil {
-		return nil, unreadable(name, err)
+		return nil, Unreadable(name, err)
 	}
 	if !info.IsDir() {
 		in := &Input{Files: files, dir: path.Dir(name)}
 		return in, in.adopt([]string{name})
 	}
 	if files, err = fs.Sub(files, name); err != nil {
-		return nil, unreadable(name, err)
+		return nil, Unreadable(name, err)
 	}
 	in := &Input{Files: files}
 	if err := in.readControl(); err != nil {
@@ -111,7 +111,7 @@ func (in *Input) readControl() error {
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	} else if err != nil {
-		return unreadable(pg.ControlPath, err)
+		return Unreadable(pg.ControlPath, err)
 	}
 	file, err := control.Parse(data[:n])
 	if err != nil {
@@ -129,7 +129,7 @@ const maxOddFiles = 1000
 func (in *Input) candidates(dir string) ([]string, error) {
 	entries, err := fs.ReadDir(in.Files, dir)
 	if err != nil {
-		return nil, unreadable(dir, err)
+		return nil, Unreadable(dir, err)
 	}
 	var named, odd []string
 	for _, entry := range entries {

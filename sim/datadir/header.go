@@ -31,7 +31,7 @@ func (p probe) start() pg.LSN { return p.Address - pg.LSN(p.offset) }
 func probeFile(files fs.FS, name string, search bool) (p probe, err error) {
 	info, err := fs.Stat(files, name)
 	if err != nil {
-		return p, unreadable(name, err)
+		return p, Unreadable(name, err)
 	}
 	if !info.Mode().IsRegular() {
 		return p, fault(name, "is not WAL: it is not an ordinary file")
@@ -41,7 +41,7 @@ func probeFile(files fs.FS, name string, search bool) (p probe, err error) {
 	n := 0
 	for ; p.offset < min(p.size, maxSegmentSize) && (search || p.offset == 0); p.offset += pg.BlockSize {
 		if n, err = readOnce(files, name, head[:], p.offset); err != nil {
-			return p, unreadable(name, err)
+			return p, Unreadable(name, err)
 		}
 		if head != [len(head)]byte{} {
 			return p, p.check(name, head[:n])

@@ -84,7 +84,7 @@ func (p *pages) fill(addr pg.LSN) error {
 	offset := format.Offset(addr)
 	n, err := readOnce(p.in.Files, segment.Path, p.chunk[:min(chunkSize, format.SegmentSize-offset)], offset)
 	if p.start, p.chunk = addr, p.chunk[:n]; err != nil {
-		return unreadable(segment.Path, err)
+		return Unreadable(segment.Path, err)
 	}
 	if p.onRead != nil {
 		return p.onRead(n)

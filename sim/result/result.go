@@ -134,6 +134,10 @@ const (
 	FoundByVerifier = "verifier" // only the ledger could
 )
 
+// Sound reports whether the lane opened with nothing found wrong. One that is
+// sound and yet not Verified was only timed.
+func (r *Recovery) Sound() bool { return r.Opened && len(r.Problems) == 0 }
+
 // Problem is one thing that went wrong.
 type Problem struct {
 	FoundBy string `json:"found_by"`

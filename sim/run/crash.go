@@ -11,6 +11,7 @@ import (
 	"walsim/engine/host"
 	"walsim/engine/pg"
 	"walsim/engine/server"
+	"walsim/engine/wal"
 	"walsim/sim/hardware"
 	"walsim/sim/ledger"
 	"walsim/sim/result"
@@ -48,6 +49,8 @@ type Judge struct {
 	Finished func(lane scenario.LanePlan, files host.FS) error
 	// TimingOnly is for WAL whose pages cannot be rebuilt.
 	TimingOnly bool
+	// Stats, if the caller has them, spare reading the WAL an extra time where no lane follows single pages.
+	Stats *wal.Stats
 }
 
 // Lanes recovers crashed files that no workload made, at full size and with no clients.
@@ -55,7 +58,11 @@ func Lanes(ctx context.Context, image *vfs.Image, plan scenario.Plan, judge Judg
 	plan.Resume = scenario.ResumePlan{}
 	c := &crash{plan: crashPlanOf(plan, hardware.FullSize, options.Trace), image: image, judge: judge}
 	c.result = result.Result{Version: result.Version, Shrink: 1}
-	if err := c.surveyWAL(func(pg.Rel) string { return "" }); err != nil {
+	defers := slices.ContainsFunc(plan.Lanes, func(l scenario.LanePlan) bool { return l.Strategy.Defers() })
+	if judge.Stats != nil && !defers && !options.Trace {
+		c.survey = trace.SurveyOf(judge.Stats)
+		c.result.WAL = c.survey.WAL(c.plan.factor())
+	} else if err := c.surveyWAL(func(pg.Rel) string { return "" }); err != nil {
 		return nil, err
 	}
 	c.flushed = c.survey.End

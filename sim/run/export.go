@@ -7,13 +7,13 @@ import (
 	"walsim/engine/host"
 )
 
-// export hands over every file under dir.
-func export(files host.FS, dir string, take func(string, io.Reader) error) error {
+// Export hands over every file under dir.
+func Export(files host.FS, dir string, take func(string, io.Reader) error) error {
 	entries, err := files.List(dir)
 	for i := 0; i < len(entries) && err == nil; i++ {
 		name := path.Join(dir, entries[i].Name)
 		if entries[i].IsDir {
-			err = export(files, name, take)
+			err = Export(files, name, take)
 			continue
 		}
 		var file host.File

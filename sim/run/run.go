@@ -100,7 +100,7 @@ func (s *Session) Run(ctx context.Context, sc scenario.Scenario, options Options
 // finish adds the lanes to a crash's result.
 func (s *Session) finish(ctx context.Context, outcome *result.Result, plan scenario.Plan, options Options, progress *progress) (*result.Result, error) {
 	if options.Export != nil {
-		if err := export(s.crash.image.FS(), ".", options.Export); err != nil {
+		if err := Export(s.crash.image.FS(), ".", options.Export); err != nil {
 			return nil, err
 		}
 	}

@@ -60,7 +60,10 @@ func (l *lane) verifyToTheEnd() {
 		return
 	}
 	if l.deferring || l.commits > 0 {
-		l.check("once fully recovered", false)
+		const when = "once fully recovered"
+		if digest := l.check(when, false); l.ledger == nil && digest != l.result.Digest {
+			l.problem(result.FoundByVerifier, when, "its pages are not those that it showed as it opened")
+		}
 	}
 	if l.ledger != nil {
 		for _, what := range l.ledger.Misreads() {

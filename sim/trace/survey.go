@@ -62,6 +62,11 @@ func NewSurvey(files host.FS, file control.File, name Namer) *Survey {
 	return s
 }
 
+// SurveyOf has the totals of a WAL that was read already, and none of its pages.
+func SurveyOf(stats *wal.Stats) *Survey {
+	return &Survey{Redo: stats.Start, End: stats.End, stats: *stats}
+}
+
 // WAL is the survey's totals at full size.
 func (s *Survey) WAL(f Factor) result.WAL {
 	totals := result.WAL{

@@ -25,9 +25,12 @@ func (s *raceSheet) heading(top, width float64, lane Lane) float64 {
 	if r == nil {
 		return s.chips(x+indent, y, width-indent, tags...)
 	}
-	if r.Verified {
+	switch {
+	case r.Verified:
 		tags = append(tags, chip{tick, report.Verdict(r), draw.Green})
-	} else {
+	case r.Sound():
+		tags = append(tags, key(nil, report.Verdict(r)))
+	default:
 		tags = append(tags, chip{crashMark.draw, report.Verdict(r), draw.Red})
 	}
 	var moments []chip

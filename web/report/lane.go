@@ -41,6 +41,8 @@ func Verdict(r *result.Recovery) string {
 	switch {
 	case r.Verified:
 		return "verified"
+	case r.Sound():
+		return "not verified"
 	case !r.Opened:
 		return "did not start"
 	}

@@ -22,8 +22,8 @@ type Story struct {
 // Lanes this close are called a tie: the model is not finer than that.
 const tie = 1.03
 
-// Tell compares the lanes. Only a verified lane can win, and it is measured
-// against the first verified lane or, if it is that lane, against the slowest.
+// Tell compares the lanes. Only a sound lane can win, and it is measured
+// against the first sound lane or, if it is that lane, against the slowest.
 // Where several lanes share the first one's disk, the race is among those.
 func Tell(lanes []result.Recovery) Story {
 	var story Story
@@ -31,7 +31,7 @@ func Tell(lanes []result.Recovery) Story {
 	var failures []string
 	for i := range lanes {
 		lane := &lanes[i]
-		if lane.Verified && lane.Opened {
+		if lane.Sound() {
 			sound = append(sound, lane)
 		} else {
 			failures = append(failures, failure(lane))

@@ -1,0 +1,96 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"walsim/sim/datadir"
+	"walsim/sim/replay"
+	"walsim/sim/scenario"
+)
+
+func init() {
+	register[replayCommand]("replay", "Race recoveries of a real crash, or of real WAL, on a simulated disk.")
+}
+
+type replayCommand struct {
+	Path     string   `arg:"" name:"pgdata" help:"A crashed data directory, a folder of WAL segments, or one segment. It is only read."`
+	Scenario string   `placeholder:"FILE.json" help:"Take the disk, host, settings and lanes from a scenario file or a preset."`
+	Strategy []string `placeholder:"A,B" help:"Replace the lanes with these strategies. Combine two with +."`
+	Set      []string `placeholder:"NAME=VALUE" sep:"none" help:"Change a field or a setting. May be repeated."`
+	Out      string   `placeholder:"DIR" help:"Write the first lane's relation files into a new or empty folder, for comparison. This is not a repair tool."`
+	NoVerify bool     `help:"Only time the lanes."`
+	JSON     bool     `help:"Print the whole result as JSON."`
+}
+
+func (c *replayCommand) Run(env *environment) error {
+	s, err := c.scenario(env)
+	if err != nil {
+		return err
+	}
+	plan, err := s.Resolve()
+	if err != nil {
+		return err
+	}
+	progress := env.newProgress()
+	options := replay.Options{NoVerify: c.NoVerify, Progress: progress.show}
+	if c.Out != "" {
+		folder, err := newFolder(c.Out)
+		if err == nil && within(c.Out, c.Path) {
+			err = fmt.Errorf("%s is inside %s, which is never written to", c.Out, c.Path)
+		}
+		if err != nil {
+			return fmt.Errorf("--out: %w", err)
+		}
+		options.Out = folder.write
+	}
+	return withInput(c.Path, func(in *datadir.Input) error {
+		outcome, err := replay.Run(env.ctx, in, s, options)
+		progress.clear()
+		if err != nil {
+			return err
+		}
+		if !c.JSON {
+			_, err = fmt.Fprintln(env.stdout, walSummary(outcome.Input))
+			return errors.Join(err, env.printResult(&outcome.Result, plan, false))
+		}
+		if err := env.printJSON(outcome); err != nil {
+			return err
+		}
+		return verdict(&outcome.Result)
+	})
+}
+
+func (c *replayCommand) scenario(env *environment) (s scenario.Scenario, err error) {
+	if s.Version = scenario.Version; c.Scenario != "" {
+		if s, err = env.loadScenario(c.Scenario); err != nil {
+			return s, err
+		}
+	}
+	if len(c.Strategy) > 0 {
+		s = s.WithStrategies(c.Strategy...)
+	}
+	return withChanges(s, c.Set)
+}
+
+// within reports whether a path, which need not exist yet, leads into a folder.
+func within(path, folder string) bool {
+	target, err := os.Stat(folder)
+	if err != nil {
+		return false
+	}
+	for path, err = filepath.Abs(path); err == nil; path = filepath.Dir(path) {
+		if real, err := filepath.EvalSymlinks(path); err == nil {
+			path = real
+		}
+		if info, err := os.Stat(path); err == nil && os.SameFile(info, target) {
+			return true
+		}
+		if path == filepath.Dir(path) {
+			break
+		}
+	}
+	return false
+}
