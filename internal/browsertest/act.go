@@ -8,14 +8,16 @@ import (
 	"strings"
 	"time"
 
+	cdpbrowser "github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/chromedp"
 
 	"walsim/internal/testtool"
 )
 
 // patience only ends a test that is stuck. It times nothing.
-const patience = 90 * time.Second
+const patience = 45 * time.Second
 
 func quote(text string) string {
 	quoted, _ := json.Marshal(text) // a string always can be
@@ -143,6 +145,31 @@ func (tab *Tab) Upload(selector string, paths ...string) {
 	tab.t.Helper()
 	tab.Wait(selector)
 	Run(tab, chromedp.SetUploadFiles(chromedp.CSS(selector), paths))
+}
+
+// Download clicks an element, and gives the path of the file that this saves.
+func (tab *Tab) Download(selector string) string {
+	tab.t.Helper()
+	dir := tab.t.TempDir()
+	_, err := chromedp.CallBrowser(tab.Context, cdpbrowser.SetDownloadBehavior, cdpbrowser.SetDownloadBehaviorParams{
+		Behavior: "allow", DownloadPath: dir, BrowserContextID: chromedp.FromContext(tab.Context).BrowserContextID,
+	})
+	if err != nil {
+		tab.t.Fatal(err)
+	}
+	tab.Click(selector)
+	for deadline := time.Now().Add(patience); time.Now().Before(deadline); time.Sleep(20 * time.Millisecond) {
+		if saved, _ := os.ReadDir(dir); len(saved) == 1 && filepath.Ext(saved[0].Name()) != ".crdownload" && saved[0].Name()[0] != '.' {
+			return filepath.Join(dir, saved[0].Name())
+		}
+	}
+	tab.t.Fatalf("%s saved no file", selector)
+	return ""
+}
+
+// BeforeLoad runs a script in each page that the tab loads, ahead of the page's own.
+func (tab *Tab) BeforeLoad(script string) {
+	Call(tab, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: script})
 }
 
 // Screenshot writes the whole page as a PNG.

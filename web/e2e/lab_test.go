@@ -1,15 +1,16 @@
 package e2e
 
 import (
+	"flag"
 	"strings"
 	"testing"
-
-	"github.com/chromedp/chromedp"
 
 	"walsim/internal/browsertest"
 	"walsim/sim/scenario"
 	"walsim/web/link"
 )
+
+var screenshot = flag.String("screenshot", "", "write the README's picture of the race to this path")
 
 func TestMain(m *testing.M) { browsertest.Main(m) }
 
@@ -84,9 +85,14 @@ func TestNewcomerCrashesAndCompares(t *testing.T) {
 	tab.Wait(raceDone)
 	wantText(t, tab.Text("#damage"), moment)
 	wantText(t, tab.Text("h1"), "accepts connections")
-	wantText(t, pictureText(tab, "#race"), "Stock on gp3", "On-demand on gp3", "Stock on NVMe", "On-demand on NVMe")
+	wantText(t, strings.ToLower(pictureText(tab, "#race")), "stock on gp3", "on-demand on gp3", "stock on nvme", "on-demand on nvme")
 	if crash := linkOf(t, tab).Scenario.Crash; crash.Kind != scenario.PowerLoss || crash.AfterS == 0 {
 		t.Errorf("the address has the crash %+v", crash)
+	}
+	if *screenshot != "" {
+		tab.Choose(".race-scrub", "130")
+		browsertest.Eval[bool](tab, "document.activeElement.blur(), scrollTo(0, 0), true")
+		tab.Screenshot(*screenshot)
 	}
 	tab.Click("#panel-figures")
 	if verified := strings.Count(strings.ToLower(tab.Text(".figures")), "\tverified"); verified != 4 {
@@ -96,6 +102,6 @@ func TestNewcomerCrashesAndCompares(t *testing.T) {
 	tab.Click("#rewind")
 	tab.Wait(recording)
 	tab.WaitText(playhead, moment)
-	browsertest.Run(tab, chromedp.Evaluate[bool]("history.back(), true"))
+	browsertest.Eval[bool](tab, "history.back(), true")
 	tab.Wait(raceDone)
 }

@@ -19,13 +19,23 @@ type Editor struct {
 	Changed func(before scenario.Scenario)
 
 	drafts []draft
+	plan   *scenario.Plan // of Scenario, once asked for
 }
 
 // draft is a value that was refused.
 type draft struct{ name, text, problem string }
 
 // Load starts over from a scenario, without calling Changed.
-func (e *Editor) Load(s scenario.Scenario) { e.Scenario, e.drafts = s, nil }
+func (e *Editor) Load(s scenario.Scenario) { e.Scenario, e.drafts, e.plan = s, nil, nil }
+
+// Plan is the scenario, resolved.
+func (e *Editor) Plan() scenario.Plan {
+	if e.plan == nil {
+		plan, _ := e.Scenario.Resolve() // only what resolves is loaded or accepted
+		e.plan = &plan
+	}
+	return *e.plan
+}
 
 // Set changes a field, or keeps the text as a draft if that gives a wrong scenario.
 func (e *Editor) Set(name, text string) {
@@ -70,7 +80,7 @@ func (e *Editor) Refused() []string {
 
 func (e *Editor) accept(s scenario.Scenario) {
 	before := e.Scenario
-	e.Scenario = s
+	e.Scenario, e.plan = s, nil
 	if !s.Equal(before) {
 		e.Changed(before)
 	}

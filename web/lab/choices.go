@@ -71,18 +71,13 @@ type clause struct {
 }
 
 func (c *Choices) clauses() []clause {
-	s := c.lab.editor.Scenario
+	s, plan := c.lab.editor.Scenario, c.lab.editor.Plan()
 	return []clause{
-		{"Run", s.Get("workload.kind") + ", scale " + s.Get("workload.scale"), drawerWorkload},
-		{"on", describeDisk(s), drawerDisk},
+		{"Run", string(plan.Workload.Kind) + ", scale " + s.Get("workload.scale"), drawerWorkload},
+		{"on", plan.Disk.Profile + ", " + report.Count(plan.Disk.IOPS) + " IOPS", drawerDisk},
 		{"with", describeSettings(s), drawerSettings},
 		{"and compare", report.Counted(int64(len(s.LanesOrDefault())), "lane"), drawerLanes},
 	}
-}
-
-func describeDisk(s scenario.Scenario) string {
-	plan, _ := s.Resolve() // the editor holds only what resolves
-	return fmt.Sprintf("%s, %s IOPS", plan.Disk.Profile, report.Count(plan.Disk.IOPS))
 }
 
 func describeSettings(s scenario.Scenario) string {

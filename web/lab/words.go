@@ -4,6 +4,7 @@ import (
 	"strconv"
 	"strings"
 
+	"walsim/engine/strategy"
 	"walsim/sim/miniature"
 	"walsim/sim/scenario"
 	"walsim/web/report"
@@ -24,7 +25,7 @@ func (c *Lab) damage() string {
 	if r == nil {
 		return "Crashing…"
 	}
-	text := "At " + report.Seconds(r.Workload.DurationS) + ": " + report.Damage(r.Damage)
+	text := "Crashed at " + report.Seconds(r.Workload.DurationS) + ". " + report.Damage(r.Damage)
 	if r.Workload.Error != "" {
 		text = "The server stopped by itself: " + r.Workload.Error + ". " + text
 	}
@@ -43,7 +44,35 @@ func (c *Lab) recordingNote() string {
 	if clock := &c.machine.Clock; clock.At() >= clock.End() {
 		return "The workload ends here. Crash it now, or drag back to an earlier moment."
 	}
-	return "This is a real engine on a simulated disk, running in your browser. Drag the slider to choose your moment."
+	return "A real engine on a simulated disk, run in your browser. Drag the slider to choose your moment."
+}
+
+const shortestTimeout = "30s"
+
+// lacksCheckpoint reports whether the recording has no checkpoint, and would have a whole one at the shortest timeout.
+func (c *Lab) lacksCheckpoint() bool {
+	const wholeCheckpointS = 60
+	workload := c.running.Result.Workload
+	return workload.Checkpoints == 0 && workload.DurationS > wholeCheckpointS && !c.editor.Scenario.Crash.HoldCheckpoints &&
+		!c.editor.Scenario.IsSet("checkpoint_timeout")
+}
+
+type entrant struct {
+	name, summary string
+	origin        strategy.Origin
+}
+
+func (c *Lab) entrants() []entrant {
+	var entrants []entrant
+	for _, lane := range c.editor.Plan().Lanes {
+		e := entrant{name: report.Name(lane.Label, lane.Strategy.String()), origin: lane.Strategy.Origin()}
+		for _, part := range lane.Strategy.Parts() {
+			e.summary += part.Summary + " "
+		}
+		e.summary += "Its disk allows " + report.Count(lane.Disk.IOPS) + " IOPS."
+		entrants = append(entrants, e)
+	}
+	return entrants
 }
 
 // scale gives the shrink factor of the scenario on show, and its caveats.
@@ -51,7 +80,10 @@ func (c *Lab) scale() (shrink int, caveats []string) {
 	if run := c.run(); run.Result != nil {
 		return run.Result.Shrink, run.Result.Caveats
 	}
-	plan, _ := c.current().Resolve() // checked before it was shown
+	plan := c.editor.Plan()
+	if c.crashed != nil {
+		plan = c.racing.Plan
+	}
 	_, scale, caveats, _ := miniature.Of(plan, miniature.Browser)
 	return scale.Volume, caveats
 }

@@ -1,0 +1,164 @@
+package e2e
+
+import (
+	"fmt"
+	"os"
+	"regexp"
+	"runtime"
+	"slices"
+	"strconv"
+	"testing"
+
+	"github.com/chromedp/cdproto/heapprofiler"
+	"github.com/chromedp/cdproto/systeminfo"
+	"github.com/chromedp/chromedp"
+
+	"walsim/internal/browsertest"
+	"walsim/sim/preset"
+	"walsim/sim/scenario"
+	"walsim/web/job"
+)
+
+// instruments record what the benchmarks read: each frame's script time, the
+// long tasks, the page's own memory, and when each race began and ended.
+const instruments = `
+	window.probe = {frames: [], tasks: []};
+	const request = requestAnimationFrame;
+	window.requestAnimationFrame = draw => request(time => {
+		const start = performance.now();
+		draw(time);
+		probe.frames.push(performance.now() - start);
+	});
+	new PerformanceObserver(list => probe.tasks.push(...list.getEntries().map(task => task.duration))).observe({type: "longtask"});
+	const instantiate = WebAssembly.instantiate;
+	WebAssembly.instantiate = async (...args) => probe.instance = await instantiate(...args);
+	probe.race = fragment => new Promise(resolve => {
+		const start = performance.now();
+		addEventListener("hashchange", () => queueMicrotask(function poll() {
+			document.querySelector("#race[data-done]") ? resolve(performance.now() - start) : setTimeout(poll, 5);
+		}), {once: true});
+		location.hash = fragment;
+	});`
+
+func openInstrumented(b *testing.B) *browsertest.Tab {
+	tab := browsertest.NewTab(b)
+	tab.Prefer("light", true)
+	tab.BeforeLoad(instruments)
+	tab.Load(browsertest.SiteURL(b))
+	tab.Wait(recording)
+	browsertest.Eval[int](tab, "probe.tasks.length = 0")
+	return tab
+}
+
+// race runs a scenario under a seed of its own, so that the worker can reuse nothing, and gives the milliseconds taken.
+func race(tab *browsertest.Tab, s scenario.Scenario, seed uint64) float64 {
+	s.Seed = &seed
+	return browsertest.Eval[float64](tab, `probe.race("`+fragment("race", s)+`")`)
+}
+
+func defaultScenario() scenario.Scenario {
+	found, _ := preset.Find(preset.Default)
+	return found.Scenario
+}
+
+// renderer gives the CPU seconds and the memory of the busiest process that shows a page. It holds the worker too.
+func renderer(b *testing.B, tab *browsertest.Tab, memoryField string) (cpuS, mib float64) {
+	if runtime.GOOS != "linux" {
+		b.Skip("reads a process's memory from /proc")
+	}
+	info, err := chromedp.CallBrowser(tab.Context, systeminfo.GetProcessInfo, struct{}{})
+	if err != nil {
+		b.Fatal(err)
+	}
+	for _, process := range info.ProcessInfo {
+		if process.Type != "renderer" || process.CPUTime < cpuS {
+			continue
+		}
+		status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", process.ID))
+		if err != nil {
+			b.Fatal(err)
+		}
+		kib, _ := strconv.ParseFloat(string(regexp.MustCompile(memoryField + `:\s*(\d+)`).FindSubmatch(status)[1]), 64)
+		cpuS, mib = process.CPUTime, kib/1024
+	}
+	return cpuS, mib
+}
+
+func longestTask(tab *browsertest.Tab) float64 {
+	return browsertest.Eval[float64](tab, "Math.max(0, ...probe.tasks)") // 0 if none took 50 ms
+}
+
+// BenchmarkDefaultComparison times the default preset from the change of address to the verdict: workload, crash and four lanes.
+func BenchmarkDefaultComparison(b *testing.B) {
+	tab := openInstrumented(b)
+	cpuBefore, _ := renderer(b, tab, "VmHWM")
+	var times []float64
+	for seed := uint64(2); b.Loop(); seed++ {
+		times = append(times, race(tab, defaultScenario(), seed))
+	}
+	cpuAfter, peak := renderer(b, tab, "VmHWM")
+	b.ReportMetric(times[0], "first-ms")
+	b.ReportMetric(percentile(times, 0.5), "median-ms")
+	b.ReportMetric((cpuAfter-cpuBefore)/float64(len(times))*1000, "cpu-ms/op")
+	b.ReportMetric(peak, "peak-MiB")
+	b.ReportMetric(longestTask(tab), "longest-task-ms")
+
+	fewest := slices.MinFunc(simulateNatively(b, defaultScenario(), false)[1:], func(a, b job.RunEvent) int {
+		return int(a.Lane.Recovery.RecordsReplayed - b.Lane.Recovery.RecordsReplayed)
+	})
+	b.ReportMetric(float64(fewest.Lane.Recovery.RecordsReplayed), "records/lane")
+}
+
+// BenchmarkSixLanes gives the script time of a frame of playback, of a step of scrubbing and of a step of zooming.
+func BenchmarkSixLanes(b *testing.B) {
+	tab := openInstrumented(b)
+	race(tab, defaultScenario().WithStrategies("stock", "on-demand", "combined-reads", "pipelined", "parallel", "instant"), 1)
+	steps := func(count int, step string) []float64 {
+		return browsertest.Eval[[]float64](tab, fmt.Sprintf(`(async () => {
+			const slider = document.querySelector(".race-scrub"), lanes = document.querySelector(".race-lanes"), times = [];
+			for (let i = 0; i < %d; i++) {
+				await new Promise(next => request(next));
+				const start = performance.now();
+				%s;
+				await null; // lets the render run, if the step asked for one
+				times.push(performance.now() - start);
+			}
+			return times;
+		})()`, count, step))
+	}
+	var played, scrubbed, zoomed []float64
+	for b.Loop() {
+		tab.Choose(".race-scrub", "0")
+		browsertest.Eval[int](tab, "probe.frames.length = 0")
+		tab.Click(".race-play")
+		tab.WaitFor("probe.frames.length >= 120")
+		played = append(played, browsertest.Eval[[]float64](tab, "probe.frames")...)
+		scrubbed = append(scrubbed, steps(120, `slider.value = i * 4; slider.dispatchEvent(new Event("input"))`)...)
+		zoomed = append(zoomed, steps(20, `lanes.dispatchEvent(new KeyboardEvent("keydown", {key: i < 10 ? "w" : "s"}))`)...)
+	}
+	for name, times := range map[string][]float64{"play": played, "scrub": scrubbed, "zoom": zoomed} {
+		b.ReportMetric(percentile(times, 0.5), name+"-median-ms")
+		b.ReportMetric(percentile(times, 0.95), name+"-p95-ms")
+	}
+	b.ReportMetric(longestTask(tab), "longest-task-ms")
+}
+
+// BenchmarkFiftyRuns compares memory after 50 runs of the default preset with that after the first 10.
+func BenchmarkFiftyRuns(b *testing.B) {
+	for b.Loop() {
+		tab := openInstrumented(b)
+		for seed := uint64(1); seed <= 50; seed++ {
+			race(tab, defaultScenario(), seed)
+			if seed == 10 || seed == 50 {
+				browsertest.Call(tab, heapprofiler.CollectGarbage, struct{}{})
+				_, resident := renderer(b, tab, "VmRSS")
+				b.ReportMetric(resident, fmt.Sprintf("tab-MiB@%d", seed))
+				b.ReportMetric(browsertest.Eval[float64](tab, "probe.instance.exports.mem.buffer.byteLength / 2**20"), fmt.Sprintf("page-MiB@%d", seed))
+			}
+		}
+	}
+}
+
+func percentile(values []float64, share float64) float64 {
+	return slices.Sorted(slices.Values(values))[int(share*float64(len(values)-1))]
+}
