@@ -6,7 +6,6 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"strings"
 
 	"walsim/sim/paste"
 	"walsim/sim/preset"
@@ -49,15 +48,9 @@ func (env *environment) loadScenario(name string) (scenario.Scenario, error) {
 
 // withChanges applies the values of --set, in order.
 func withChanges(s scenario.Scenario, changes []string) (scenario.Scenario, error) {
-	for _, change := range changes {
-		name, value, ok := strings.Cut(change, "=")
-		if !ok {
-			return s, fmt.Errorf("--set %s: write NAME=VALUE, such as shared_buffers=1GB", change)
-		}
-		var err error
-		if s, err = s.Set(name, value); err != nil {
-			return s, fmt.Errorf("--set %w", err)
-		}
+	s, err := s.SetAll(changes)
+	if err != nil {
+		return s, fmt.Errorf("--set %w", err)
 	}
 	return s, nil
 }

@@ -6,6 +6,9 @@ package proposal
 import (
 	_ "embed"
 	"encoding/json"
+	"strings"
+
+	"walsim/sim/scenario"
 )
 
 //go:generate go run ./measure -o figures.json
@@ -25,11 +28,38 @@ type Post struct {
 // Experiment is one preset.
 type Experiment struct {
 	Preset string `json:"preset"`
-	Title  string `json:"title"`
+	Changes
+	Title string `json:"title"`
 	// Fitted lists the machine's fitted fields with their values.
 	Fitted  []string `json:"fitted,omitempty"`
 	Shrink  int      `json:"shrink"`
 	Figures []Figure `json:"figures"`
+}
+
+// Changes are what an experiment does to its preset, as the command's flags would.
+type Changes struct {
+	Strategies []string `json:"strategies,omitempty"`
+	Set        []string `json:"set,omitempty"` // each NAME=VALUE
+}
+
+// Apply makes the changes.
+func (c Changes) Apply(s scenario.Scenario) (scenario.Scenario, error) {
+	if len(c.Strategies) > 0 {
+		s = s.WithStrategies(c.Strategies...)
+	}
+	return s.SetAll(c.Set)
+}
+
+// Command runs the experiment from a terminal.
+func (e Experiment) Command() string {
+	command := "walsim run " + e.Preset
+	if len(e.Strategies) > 0 {
+		command += " --strategy " + strings.Join(e.Strategies, ",")
+	}
+	for _, change := range e.Set {
+		command += " --set '" + change + "'"
+	}
+	return command
 }
 
 // Role says how much a simulated figure's agreement is worth.
@@ -49,6 +79,7 @@ type Unit string
 // The units.
 const (
 	Seconds Unit = "seconds"
+	Moment  Unit = "moment" // seconds, where 0 is never
 	Bytes   Unit = "bytes"
 	Count   Unit = "count"
 	Times   Unit = "times"
@@ -76,7 +107,7 @@ type Figure struct {
 	Cause     string `json:"cause,omitempty"` // of a miss, as far as we can tell
 }
 
-// Posts returns the four proposals.
+// Posts returns the four proposals, and last our own designs.
 func Posts() []Post {
 	var posts []Post
 	if err := json.Unmarshal(figures, &posts); err != nil {

@@ -79,3 +79,32 @@ func TestCombinedReadsReachTheDiskOnlyWhenReadaheadIsShort(t *testing.T) {
 		t.Errorf("requests fall %v times with the usual readahead, %v with one page, and %v with none", usual, short, off)
 	}
 }
+
+func TestInstantOpensSoonerAndWithoutTheBill(t *testing.T) {
+	checked := 0
+	for _, e := range Posts()[4].Experiments {
+		if !strings.HasPrefix(e.Title, "Instant") {
+			continue
+		}
+		checked++
+		f := map[string]float64{}
+		for _, row := range e.Figures {
+			f[row.Name] = row.Simulated
+		}
+		recovered, normal, stockNormal := f["Instant: fully recovered"], f["Instant: back to 90% of normal"], f["Stock: back to 90% of normal"]
+		if accepts := f["Instant: accepts after the sync"]; accepts == 0 || accepts > f["On-demand: accepts after the sync"]/2 ||
+			recovered > max(f["On-demand: fully recovered"]/2, 1.25*f["Stock: fully recovered"]) ||
+			stockNormal > 0 && (normal == 0 || normal > stockNormal) || f["Normal throughput lost to the index"] > 0.03 {
+			t.Errorf("%s: %v", e.Title, f)
+		}
+	}
+	if checked != 6 {
+		t.Errorf("checked %d machines", checked)
+	}
+}
+
+func TestFourWorkersHalveRedoInMemory(t *testing.T) {
+	if saved := figure(t, "pipelined", "Redo time saved by 4 workers").Simulated; saved < 0.5 {
+		t.Errorf("they save %v", saved)
+	}
+}

@@ -18,12 +18,9 @@ func small(t testing.TB, strategies string, changes ...string) scenario.Scenario
 		"shrink=1", "workload.scale=0.2", "crash.after_transactions=1500", "host.files=0", "resume.clients=0",
 		"wal_segment_size=1MB", "shared_buffers=1MB", "instant_index_interval=128kB",
 	}
-	for _, change := range append(base, changes...) {
-		name, value, _ := strings.Cut(change, "=")
-		var err error
-		if s, err = s.Set(name, value); err != nil {
-			t.Fatal(err)
-		}
+	s, err := s.SetAll(append(base, changes...))
+	if err != nil {
+		t.Fatal(err)
 	}
 	return s
 }

@@ -1,6 +1,7 @@
 package run
 
 import (
+	"fmt"
 	"math/rand/v2"
 	"strings"
 	"testing"
@@ -90,5 +91,22 @@ func TestAnIndexWrittenAcrossCheckpointsSurvivesPowerLoss(t *testing.T) {
 	}
 	if shortcuts < 3 {
 		t.Errorf("only %d crashes after a checkpoint could use their index", shortcuts)
+	}
+}
+
+func TestTenTimesTheWALHardlyDelaysAnInstantOpening(t *testing.T) {
+	for _, disk := range []string{"disk.profile=gp3", "disk.profile=nvme"} {
+		// The tail's length is a matter of luck, so compare sums over a spread of crashes.
+		afterSync := func(kilobytes int) (sum float64) {
+			for step := range 4 {
+				lane := verified(t, small(t, "instant", disk, "crash.after_transactions=", "workload.scale=1", "shared_buffers=16MB", "crash.cache=cold", "crash.hold_checkpoints=true",
+					"instant_index_interval=256kB", fmt.Sprintf("crash.after_wal_bytes=%dkB", kilobytes+64*step))).Recoveries[0]
+				sum += lane.TimeToAcceptS - lane.BeforeRedoS
+			}
+			return sum
+		}
+		if short, long := afterSync(1000), afterSync(10_000); long > 1.5*short {
+			t.Errorf("%s: %v s, and %v s with ten times the WAL", disk, short/4, long/4)
+		}
 	}
 }

@@ -44,6 +44,21 @@ func (s Scenario) Set(name, value string) (Scenario, error) {
 	return changed, nil
 }
 
+// SetAll applies changes of the form NAME=VALUE, in order.
+func (s Scenario) SetAll(changes []string) (Scenario, error) {
+	for _, change := range changes {
+		name, value, ok := strings.Cut(change, "=")
+		if !ok {
+			return s, &FieldError{Field: change, Message: "write NAME=VALUE, such as shared_buffers=1GB"}
+		}
+		var err error
+		if s, err = s.Set(name, value); err != nil {
+			return s, err
+		}
+	}
+	return s, nil
+}
+
 func unknownName(name string) error {
 	group, key, _ := strings.Cut(name, ".")
 	if slices.Contains(Groups, Group(group)) {

@@ -9,16 +9,17 @@ import (
 )
 
 func TestAProposalShowsItsMissesAndRunsInTheLab(t *testing.T) {
+	run := func(preset string) string { return `[data-command="walsim run ` + preset + `"]` }
 	tab := browsertest.Open(t, link.Link{Page: proposals.Name}.String())
 	tab.WaitText(".proposals", "Srinath Reddy Sadipiralla")
-	tab.Click("#on-demand-b summary")
-	tab.WaitText("#on-demand-b", "Likely causes")
+	tab.Click(run("on-demand-b") + " summary")
+	tab.WaitText(run("on-demand-b"), "Likely causes")
 	tab.CheckAccessibility()
 	tab.Resize(390, 844)
 	tab.CheckFits()
 
-	tab.Click("#preallocate-nvme summary")
-	tab.Click("#preallocate-nvme a")
+	tab.Click(run("preallocate-nvme") + " summary")
+	tab.Click(run("preallocate-nvme") + " a")
 	tab.Wait(raceDone)
 	tab.WaitText("main", "preallocated the workload took")
 }

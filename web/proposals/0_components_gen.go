@@ -80,7 +80,7 @@ func (c *Page) Build(vgin *vugu.BuildIn) (vgout *vugu.BuildOut) {
 						_ = e
 						vgn = &vugu.VGNode{Type: vugu.VGNodeType(3), Namespace: "", Data: "details", Attr: []vugu.VGAttribute{{Namespace: "", Key: "class", Val: "proposals-run"}}}
 						vgparent.AppendChild(vgn)
-						vgn.AddAttrInterface("id", e.Preset)
+						vgn.AddAttrInterface("data-command", e.Command())
 						{
 							vgparent := vgn
 							_ = vgparent
@@ -296,7 +296,7 @@ func (c *Page) Build(vgin *vugu.BuildIn) (vgout *vugu.BuildOut) {
 									vgparent.AppendChild(vgn)
 									vgn = &vugu.VGNode{Type: vugu.VGNodeType(3), Namespace: "", Data: "code", Attr: []vugu.VGAttribute(nil)}
 									vgparent.AppendChild(vgn)
-									vgn.SetInnerHTML("walsim run " + e.Preset)
+									vgn.SetInnerHTML(e.Command())
 								}
 								vgn = &vugu.VGNode{Type: vugu.VGNodeType(1), Data: "\n        "}
 								vgparent.AppendChild(vgn)

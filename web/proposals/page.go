@@ -47,7 +47,8 @@ func New() *Page {
 
 func show(e proposal.Experiment) experiment {
 	found, _ := preset.Find(e.Preset)
-	shown := experiment{Experiment: e, href: link.Link{Page: lab.Name, View: "race", Scenario: &found.Scenario}.String()}
+	s, _ := e.Apply(found.Scenario) // it ran, to give the figures
+	shown := experiment{Experiment: e, href: link.Link{Page: lab.Name, View: "race", Scenario: &s}.String()}
 	for _, f := range e.Figures {
 		if f.Headline {
 			shown.headlines = append(shown.headlines, f)
@@ -66,7 +67,7 @@ func show(e proposal.Experiment) experiment {
 func (c *Page) Open(link.Link) error { return nil }
 
 func (e experiment) method() string {
-	text := "Nothing was fitted."
+	text := "Nothing was fitted to these figures."
 	if len(e.Fitted) > 0 {
 		text = "Fitted to unpatched figures: " + strings.Join(e.Fitted, ", ") + "."
 	}
@@ -83,7 +84,10 @@ func (e experiment) contents() string {
 
 func format(unit proposal.Unit, value float64) string {
 	switch unit {
-	case proposal.Seconds:
+	case proposal.Moment, proposal.Seconds:
+		if unit == proposal.Moment && value == 0 {
+			return "not reached"
+		}
 		return report.Seconds(value)
 	case proposal.Bytes:
 		return report.Bytes(int64(value))
@@ -111,7 +115,7 @@ func published(f proposal.Figure) string {
 func comparison(f proposal.Figure) string {
 	switch {
 	case f.Published == nil:
-		return "none published"
+		return ""
 	case f.Miss:
 		return "published " + published(f) + " ✗"
 	}

@@ -5,6 +5,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"flag"
@@ -29,7 +30,7 @@ func main() {
 	log.SetFlags(0)
 
 	var posts []proposal.Post
-	for _, p := range []post{onDemand, combinedReads, pipelined, preallocation} {
+	for _, p := range []post{onDemand, combinedReads, pipelined, preallocation, designs} {
 		for _, e := range p.experiments {
 			if strings.Contains(e.preset, *only) {
 				measured, err := e.measure(presetFolder(*dir), *fit)
@@ -61,6 +62,8 @@ type post struct {
 
 type experiment struct {
 	preset  string
+	changes proposal.Changes
+	title   string // the preset's, if empty
 	figures []figure
 	// knobs are the fields to fit: no more of them than there are matched and fitted figures.
 	knobs []string
@@ -76,6 +79,9 @@ func (e experiment) measure(folder presetFolder, fit bool) (proposal.Experiment,
 			err = folder.write(e.preset, file)
 		}
 	}
+	if err == nil {
+		file.Scenario, err = e.changes.Apply(file.Scenario)
+	}
 	if err != nil {
 		return proposal.Experiment{}, err
 	}
@@ -83,7 +89,7 @@ func (e experiment) measure(folder presetFolder, fit bool) (proposal.Experiment,
 	if err != nil {
 		return proposal.Experiment{}, err
 	}
-	measured := proposal.Experiment{Preset: e.preset, Title: file.Title, Shrink: r.Shrink}
+	measured := proposal.Experiment{Preset: e.preset, Changes: e.changes, Title: cmp.Or(e.title, file.Title), Shrink: r.Shrink}
 	for _, field := range append(e.borrowed, e.knobs...) {
 		measured.Fitted = append(measured.Fitted, field+" = "+format(valueOf(file.Scenario, field)))
 	}
@@ -115,7 +121,7 @@ func rounded(x float64, digits int) float64 {
 func printPosts(posts []proposal.Post) {
 	for _, p := range posts {
 		for _, e := range p.Experiments {
-			fmt.Println(e.Preset, e.Fitted)
+			fmt.Println(e.Command(), e.Fitted)
 			for _, f := range e.Figures {
 				published := ""
 				if f.Published != nil {
