@@ -59,15 +59,23 @@ type Loader struct {
 	end   pg.BlockNumber // the heap's length
 }
 
-// Load starts a bulk load.
-func (t *Table) Load() *Loader { return &Loader{table: t} }
+// Load starts a bulk load, which keeps to a ring of buffers until End.
+func (t *Table) Load() *Loader {
+	t.backend.UseRing(access.BulkWriteRing)
+	return &Loader{table: t}
+}
+
+// End finishes the load.
+func (l *Loader) End() {
+	l.table.Release()
+	l.table.backend.UseRing(access.NoRing)
+}
 
 // Add stores copies of a batch of rows, with one record for each page.
 func (l *Loader) Add(batch []Tuple) {
 	t := l.table
 	by := t.origin()
 	t.backend.Charge(cost.CopyRow, len(batch))
-	t.backend.UseRing(access.BulkWriteRing)
 	for len(batch) > 0 {
 		if l.block == l.end {
 			l.extend(batch)
@@ -78,8 +86,6 @@ func (l *Loader) Add(batch []Tuple) {
 			l.block++
 		}
 	}
-	t.Release()
-	t.backend.UseRing(access.NoRing)
 }
 
 // extend doubles the heap, up to a limit, so a load leaves empty pages for vacuum to cut off.

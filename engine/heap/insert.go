@@ -72,7 +72,7 @@ func (t *Table) findRoom(size int, old *access.Buffer) *access.Buffer {
 	}
 	block := t.target
 	if block == pg.InvalidBlock {
-		block = t.freeSpace().Search(size)
+		block = t.freeSpace.Search(size)
 	}
 	if block == pg.InvalidBlock {
 		block = t.backend.Blocks(t.main()) - 1 // InvalidBlock again, if the heap is empty
@@ -91,7 +91,7 @@ func (t *Table) findRoom(size int, old *access.Buffer) *access.Buffer {
 			return buffer
 		}
 		t.backend.Unpin(buffer)
-		block = t.freeSpace().RecordAndSearch(block, free, size)
+		block = t.freeSpace.RecordAndSearch(block, free, size)
 	}
 }
 

@@ -12,11 +12,12 @@ import (
 // full, since each prune costs a record, and gives way to anyone else's pin.
 func (t *Table) pruneIfWorthwhile(buffer *access.Buffer) {
 	p := buffer.Page
-	if p.PruneXID() == pg.InvalidXID || !p.Has(page.Full) && FreeSpace(p) >= pg.BlockSize/10 {
+	if p.PruneXID() == pg.InvalidXID {
 		return
 	}
-	if horizon := t.backend.Horizon(); p.PruneXID().Precedes(horizon) && t.backend.SolePin(buffer) {
-		t.prune(buffer, horizon, opPruneOnAccess)
+	t.horizon = t.backend.Horizon()
+	if (p.Has(page.Full) || FreeSpace(p) < pg.BlockSize/10) && p.PruneXID().Precedes(t.horizon) && t.backend.SolePin(buffer) {
+		t.prune(buffer, t.horizon, opPruneOnAccess)
 	}
 }
 
@@ -37,20 +38,25 @@ func (t *Table) prune(buffer *access.Buffer, horizon pg.XID, op uint8) {
 	var suspects [MaxTuples]pg.Offset // only redirects and ended tuples can have garbage behind them
 	count, nextPrune := 0, pg.InvalidXID
 	for offset, last := pg.Offset(1), lastOffset(p); offset <= last; offset++ {
-		state := live
-		if tuple := At(p, offset); tuple != nil && !tuple.untouched() {
-			if state = j.fate(tuple, horizon); state == recentlyDead || state == beingEnded {
-				nextPrune = older(nextPrune, tuple.Xmax())
+		id, state := p.ItemID(offset), live
+		if id.State() == page.Normal && !untouched(p, id) {
+			if tuple := At(p, offset); tuple != nil {
+				if state = j.fate(tuple, horizon); state == recentlyDead || state == beingEnded {
+					nextPrune = older(nextPrune, tuple.Xmax())
+				}
 			}
 		}
 		plan.fates[offset] = state
-		if state == dead || state == recentlyDead || p.ItemID(offset).State() == page.Redirect {
+		if state == dead || state == recentlyDead || id.State() == page.Redirect {
 			suspects[count] = offset
 			count++
 		}
 	}
 	j.done()
 	for _, offset := range suspects[:count] {
+		if id := p.ItemID(offset); plan.chained[offset] || id.State() == page.Redirect && plan.leadsToLive(id) {
+			continue
+		}
 		plan.pruneChain(p, offset)
 	}
 	for _, offset := range suspects[:count] {
@@ -69,9 +75,14 @@ func (t *Table) prune(buffer *access.Buffer, horizon pg.XID, op uint8) {
 	}
 }
 
-// untouched reports whether the hint bits alone show the tuple to be live.
-func (t Tuple) untouched() bool {
-	return t.flags()&(xminCommitted|xmaxInvalid) == xminCommitted|xmaxInvalid
+// untouched reports whether a tuple's hint bits alone show it to be live.
+func untouched(p *page.Page, id page.ItemID) bool {
+	const hints = byte((xminCommitted | xmaxInvalid) >> 24)
+	return p[(id.Start()+infomaskAt+1)%pg.BlockSize]&hints == hints
+}
+
+func (plan *pruner) leadsToLive(redirect page.ItemID) bool {
+	return redirect.Start() <= MaxTuples && plan.fates[redirect.Start()] == live
 }
 
 func (plan *pruner) reset() {

@@ -73,26 +73,28 @@ func FillFrozen(p *page.Page, block pg.BlockNumber, xmin pg.XID, model Tuple, co
 // the end of the page, as in PostgreSQL: no record says where each one went.
 func compact(p *page.Page) (sound bool) {
 	var scratch page.Page
-	upper, last := pg.BlockSize, lastOffset(p)
-	inPlace := upper // tuples above this have not moved
-	for offset := pg.Offset(1); offset <= last; offset++ {
+	upper, lower := pg.BlockSize, p.Lower()
+	runStart, runEnd := upper, upper // neighbours that stay neighbours, and so move in one piece
+	for offset, last := pg.Offset(1), lastOffset(p); offset <= last; offset++ {
 		id := p.ItemID(offset)
 		if id.Len() == 0 {
 			continue
 		}
-		size := pg.Align(id.Len())
-		upper -= size
-		if upper < p.Lower() || id.Start()+size > pg.BlockSize {
+		start, size := id.Start(), pg.Align(id.Len())
+		if upper-size < lower || start+size > pg.BlockSize {
 			return false
 		}
-		if id.Start() == upper && inPlace == upper+size {
-			inPlace = upper
-			continue
+		if start+size != runStart {
+			copy(scratch[upper:], p[runStart:runEnd])
+			runEnd = start + size
 		}
-		copy(scratch[upper:], p[id.Start():id.Start()+size])
-		p.SetItemID(offset, page.NewItemID(id.State(), upper, id.Len()))
+		runStart, upper = start, upper-size
+		if upper != start {
+			p.SetItemID(offset, page.NewItemID(id.State(), upper, id.Len()))
+		}
 	}
-	copy(p[upper:], scratch[upper:inPlace])
+	copy(scratch[upper:], p[runStart:runEnd])
+	copy(p[upper:], scratch[upper:])
 	p.SetUpper(upper)
 	trimLinePointers(p, 0)
 	return true

@@ -13,25 +13,26 @@ import (
 
 // Table is one backend's handle on a heap. Its methods may block, unless they say otherwise.
 type Table struct {
-	backend access.Backend
-	rel     pg.Rel
-	target  pg.BlockNumber // where this backend last found room
-	current *access.Buffer // the page of the last Row, pinned until Release
-	maps    [2]*access.Buffer
-	pruner  pruner
+	backend   access.Backend
+	rel       pg.Rel
+	target    pg.BlockNumber // where this backend last found room
+	current   *access.Buffer // the page of the last Row, pinned until Release
+	maps      [2]*access.Buffer
+	pruner    pruner
+	horizon   pg.XID // as last seen; it only ever rises
+	freeSpace fsm.Map
 }
 
 // Open returns a backend's handle on a heap.
 func Open(backend access.Backend, rel pg.Rel) *Table {
-	return &Table{backend: backend, rel: rel, target: pg.InvalidBlock}
+	return &Table{backend: backend, rel: rel, target: pg.InvalidBlock, horizon: backend.Horizon(), freeSpace: fsm.Map{Pages: backend, Rel: rel}}
 }
 
 // Forget drops what the handle remembers of the heap, as it must after another backend's Truncate.
 func (t *Table) Forget() { t.target = pg.InvalidBlock }
 
-func (t *Table) main() pg.RelFork   { return t.rel.Fork(pg.MainFork) }
-func (t *Table) freeSpace() fsm.Map { return fsm.Map{Pages: t.backend, Rel: t.rel} }
-func (t *Table) origin() origin     { return origin{t.backend.XID(), t.backend.Command()} }
+func (t *Table) main() pg.RelFork { return t.rel.Fork(pg.MainFork) }
+func (t *Table) origin() origin   { return origin{t.backend.XID(), t.backend.Command()} }
 
 // Row is a version of a row. Its Tuple lies in a pinned page, until the next Fetch, Claim or Release.
 type Row struct {
@@ -70,7 +71,7 @@ func (t *Table) Fetch(root pg.TID) (row Row, allDead bool) {
 	}
 	p, j := t.current.Page, judge{backend: t.backend, buffer: t.current}
 	for offset, tuple := range Chain(p, root.Offset) {
-		if j.visible(tuple) {
+		if !t.longDead(tuple) && j.visible(tuple) {
 			j.done()
 			return Row{pg.TID{Block: root.Block, Offset: offset}, tuple}, false
 		}
@@ -78,6 +79,11 @@ func (t *Table) Fetch(root pg.TID) (row Row, allDead bool) {
 	allDead = j.chainIsDead(root.Offset)
 	j.done()
 	return Row{}, allDead
+}
+
+// longDead lets a reader pass quickly over the start of a hot row's chain.
+func (t *Table) longDead(tuple Tuple) bool {
+	return tuple.flags()&(xmaxCommitted|xmaxInvalid|lockOnly) == xmaxCommitted && tuple.Xmax().Precedes(t.horizon)
 }
 
 // Removable reports whether an index may drop its entry for root.
@@ -122,25 +128,34 @@ func (t *Table) visibleOn(buffer *access.Buffer, seen []pg.Offset) []pg.Offset {
 // see, at its newest version, under the address that starts its HOT chain.
 func (t *Table) IndexScan() iter.Seq[Row] {
 	return func(yield func(Row) bool) {
+		var rows [MaxTuples]Row
 		for buffer := range t.backend.Scan(t.main()) {
-			p, horizon := buffer.Page, t.backend.Horizon()
-			for root, last := pg.Offset(1), lastOffset(p); root <= last; root++ {
-				j := judge{backend: t.backend, buffer: buffer}
-				var newest Tuple
-				for _, tuple := range Chain(p, root) {
-					if j.fate(tuple, horizon) != dead {
-						newest = tuple
-					}
-				}
-				j.done()
-				if newest != nil && !yield(Row{pg.TID{Block: buffer.ID.Block, Offset: root}, newest}) {
+			for _, row := range t.indexable(buffer, rows[:0]) {
+				if !yield(row) {
 					return
 				}
 			}
-			t.backend.Charge(cost.ScanRow, int(lastOffset(p)))
 			t.backend.Yield()
 		}
 	}
+}
+
+func (t *Table) indexable(buffer *access.Buffer, rows []Row) []Row {
+	p, horizon, j := buffer.Page, t.backend.Horizon(), judge{backend: t.backend, buffer: buffer}
+	for root, last := pg.Offset(1), lastOffset(p); root <= last; root++ {
+		var newest Tuple
+		for _, tuple := range Chain(p, root) {
+			if j.fate(tuple, horizon) != dead {
+				newest = tuple
+			}
+		}
+		if newest != nil {
+			rows = append(rows, Row{pg.TID{Block: buffer.ID.Block, Offset: root}, newest})
+		}
+	}
+	j.done()
+	t.backend.Charge(cost.ScanRow, len(rows))
+	return rows
 }
 
 // mustFit turns a change that a backend got wrong into an error.

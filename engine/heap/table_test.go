@@ -25,7 +25,9 @@ func loaded() *accesstest.Database {
 	db := accesstest.New()
 	b := db.Connect()
 	b.StartStatement()
-	Open(b, testRel).Load().Add(slices.Repeat([]Tuple{counter(0)}, 3*PerPage(len(counter(0)), 100)))
+	loader := Open(b, testRel).Load()
+	loader.Add(slices.Repeat([]Tuple{counter(0)}, 3*PerPage(len(counter(0)), 100)))
+	loader.End()
 	b.Commit()
 	return db
 }

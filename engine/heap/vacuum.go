@@ -39,7 +39,7 @@ func (t *Table) Vacuum(cleanIndexes func(dead []pg.TID)) {
 	}
 	t.Release()
 	t.backend.UseRing(access.NoRing)
-	t.freeSpace().Vacuum()
+	t.freeSpace.Vacuum()
 }
 
 // nextToVacuum is the first page from block on that is not all-visible, or else the last page.
@@ -100,7 +100,7 @@ func (t *Table) finishPage() {
 	}
 	free := FreeSpace(p)
 	t.unpin(&t.current)
-	t.freeSpace().Record(block, free)
+	t.freeSpace.Record(block, free)
 }
 
 // visibility is the map bits that the current page deserves, and its youngest xmin that is not frozen.
@@ -142,7 +142,7 @@ func (t *Table) Truncate() bool {
 	t.backend.XID() // PostgreSQL takes one with the exclusive lock
 	t.backend.Truncate(t.rel, keep)
 	t.Forget()
-	t.freeSpace().Vacuum()
+	t.freeSpace.Vacuum()
 	return true
 }
 

@@ -10,13 +10,26 @@ type Statuses interface {
 	Status(xid pg.XID) access.Status
 }
 
+func (t Tuple) xminHint() (status access.Status, known bool) {
+	f := t.flags()
+	if f&xminCommitted != 0 {
+		return access.Committed, true
+	}
+	return access.Aborted, f&xminInvalid != 0
+}
+
+func (t Tuple) xmaxHint() (status access.Status, known bool) {
+	f := t.flags()
+	if f&(xmaxInvalid|lockOnly) != 0 {
+		return access.Aborted, true
+	}
+	return access.Committed, f&xmaxCommitted != 0
+}
+
 // XminStatus is how the tuple's maker stands, by its hint bits if they know.
 func (t Tuple) XminStatus(s Statuses) access.Status {
-	switch {
-	case t.has(xminCommitted):
-		return access.Committed
-	case t.has(xminInvalid):
-		return access.Aborted
+	if status, known := t.xminHint(); known {
+		return status
 	}
 	return s.Status(t.Xmin())
 }
@@ -24,11 +37,8 @@ func (t Tuple) XminStatus(s Statuses) access.Status {
 // XmaxStatus is how the transaction that replaced or deleted the tuple stands,
 // by its hint bits if they know. With no such transaction it is Aborted.
 func (t Tuple) XmaxStatus(s Statuses) access.Status {
-	switch {
-	case t.has(xmaxInvalid | lockOnly):
-		return access.Aborted
-	case t.has(xmaxCommitted):
-		return access.Committed
+	if status, known := t.xmaxHint(); known {
+		return status
 	}
 	return s.Status(t.Xmax())
 }
@@ -66,16 +76,18 @@ func (j *judge) hint(t Tuple, status access.Status, ifCommitted, ifAborted flags
 }
 
 func (j *judge) xmin(t Tuple) access.Status {
-	status := t.XminStatus(j.backend)
-	if !t.has(xminFrozen) {
+	status, known := t.xminHint()
+	if !known {
+		status = j.backend.Status(t.Xmin())
 		j.hint(t, status, xminCommitted, xminInvalid)
 	}
 	return status
 }
 
 func (j *judge) xmax(t Tuple) access.Status {
-	status := t.XmaxStatus(j.backend)
-	if !t.has(xmaxCommitted | xmaxInvalid | lockOnly) {
+	status, known := t.xmaxHint()
+	if !known {
+		status = j.backend.Status(t.Xmax())
 		j.hint(t, status, xmaxCommitted, xmaxInvalid)
 	}
 	return status

@@ -4,6 +4,7 @@ import (
 	"math/rand/v2"
 
 	"walsim/engine/access"
+	"walsim/engine/btree"
 	"walsim/engine/cost"
 	"walsim/engine/host"
 	"walsim/engine/pg"
@@ -13,6 +14,7 @@ import (
 // client is one connection: its backend, and the program at the other end.
 type client struct {
 	access.Backend
+	reader  btree.Reader // the same backend: as wasm, converting it for each search is slow
 	session *Session
 	number  int
 	random  *rand.Rand

@@ -40,7 +40,7 @@ func (h *handle) columns(tuple heap.Tuple) (row ledger.Row) {
 
 // find leaves a page pinned, until the heap is released.
 func (h *handle) find(key int32) (found heap.Row) {
-	h.trees[0].Search(h.client.Backend, key, func(tid pg.TID) btree.Verdict {
+	h.trees[0].Search(h.client.reader, key, func(tid pg.TID) btree.Verdict {
 		row, allDead := h.heap.Fetch(tid)
 		switch {
 		case row.Tuple != nil:

@@ -109,4 +109,5 @@ func (h *handle) copyIn(rows int) {
 		c.tx.Load(h.Heap, len(batch))
 		c.Yield()
 	}
+	loader.End()
 }

@@ -87,7 +87,7 @@ func (s *Session) connect(name string, number int, body func(*client)) {
 
 func (s *Session) newClient(backend access.Backend, number int) *client {
 	random := rand.New(rand.NewPCG(ledger.Mix(s.seed), ledger.Mix(uint64(s.env.Life)<<32|uint64(number))))
-	c := &client{Backend: backend, session: s, number: number, random: random}
+	c := &client{Backend: backend, reader: backend, session: s, number: number, random: random}
 	c.openTables()
 	return c
 }
