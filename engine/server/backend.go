@@ -20,11 +20,12 @@ import (
 // backend is one client's process. It implements access.Backend.
 type backend struct {
 	host.Scheduler
-	server  *Server
-	pool    *buffer.Pool
-	session *xact.Session
-	ring    *buffer.Ring
-	draft   wal.Draft
+	server   *Server
+	pool     *buffer.Pool
+	session  *xact.Session
+	ring     *buffer.Ring
+	bulkRing *buffer.Ring // kept from one batch of a load to the next
+	draft    wal.Draft
 
 	statements uint32 // in this transaction
 	// created and dropped are the relations that go if the transaction aborts, and if it commits.

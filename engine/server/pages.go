@@ -64,7 +64,10 @@ func (b *backend) Extend(fork pg.RelFork, n int) pg.BlockNumber {
 func (b *backend) UseRing(ring access.Ring) {
 	switch b.ring = nil; ring {
 	case access.BulkWriteRing:
-		b.ring = b.pool.NewRing(bulkWritePages)
+		if b.bulkRing == nil {
+			b.bulkRing = b.pool.NewRing(bulkWritePages)
+		}
+		b.ring = b.bulkRing
 	case access.VacuumRing:
 		b.ring = b.pool.NewRing(vacuumPages)
 	}

@@ -138,7 +138,7 @@ func (h *file) StartWriteback(offset, n int64) {
 		end = h.node.pages()
 	}
 	f.kernel.Charge(cost.SystemCall, 1)
-	f.writeBack(h.node, offset/pageSize, end, end, host.WaitWrite)
+	f.writeBack(h.node, offset/pageSize, end, end, started)
 	f.kernel.Yield()
 }
 

@@ -63,7 +63,7 @@ func (f *FS) flushSome() {
 	n := f.nodes[l.turn]
 	l.turn = (l.turn + 1) % len(f.nodes)
 	end := n.pages()
-	n.flushCursor = f.writeBack(n, n.flushCursor, end, max(1, f.disk.BytesPerS/2/pageSize/int64(f.scale.Volume)), host.WaitWrite)
+	n.flushCursor = f.writeBack(n, n.flushCursor, end, max(1, f.disk.BytesPerS/2/pageSize/int64(f.scale.Volume)), background)
 	if n.flushCursor >= end {
 		n.flushCursor = 0
 	}
@@ -74,7 +74,7 @@ func (f *FS) flushExpired() {
 	k := f.kernel
 	for _, n := range f.nodes {
 		if n.dirty > 0 && k.Now()-n.dirtiedAt >= f.flusher.expire {
-			f.writeBack(n, 0, n.pages(), n.pages(), host.WaitWrite)
+			f.writeBack(n, 0, n.pages(), n.pages(), background)
 			n.dirtiedAt = k.Now()
 		}
 	}

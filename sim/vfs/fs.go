@@ -38,6 +38,7 @@ type FS struct {
 	inFlight      queue[flight]
 	inFlightPages int64
 	flusher       flusher
+	depth         writeDepth
 }
 
 // Mount starts a file system from an image, with its flusher process.
@@ -49,6 +50,7 @@ func Mount(k *kernel.Kernel, c Config, image *Image) *FS {
 		scale:      c.Scale,
 		seed:       c.Seed,
 		faults:     injector{odds: c.Faults, random: rand.New(rand.NewPCG(c.Seed, 'f'))},
+		depth:      writeDepth{window: depthWindow / host.Time(c.Scale.Volume)},
 		capacity:   pagesOf(c.Host.Memory),
 		maxWindow:  pagesOf(c.Host.Readahead),
 		maxRequest: max(1, c.Host.MaxRequest/pageSize),
@@ -75,7 +77,9 @@ func (f *FS) submit(r disk.Request) (done, room host.Time) {
 		f.kernel.Charge(cost.WritebackKiB, kibOf(r.Bytes))
 	}
 	f.kernel.SetScope(caller)
-	return f.device.Submit(f.kernel.Now(), r)
+	done, room = f.device.Submit(f.kernel.Now(), r)
+	f.depth.observe(f.kernel.Now(), done, r.Write)
+	return done, room
 }
 
 // enterBulk sets the scope of work on a run of pages, and returns the caller's.
@@ -181,7 +185,7 @@ func (f *FS) SyncAll() error {
 	nodes, sizes := f.nodes, make([]int64, len(f.nodes))
 	for i, n := range nodes {
 		sizes[i] = n.size
-		f.writeBack(n, 0, n.pages(), n.pages(), host.WaitSync)
+		f.writeBack(n, 0, n.pages(), n.pages(), awaited)
 	}
 	for _, n := range nodes {
 		f.kernel.WaitUntil(host.WaitSync, n.writtenAt)

@@ -53,17 +53,21 @@ func (i *Image) Clone() *Image { return &Image{store: i.lend(nil)} }
 
 // WithCache returns a copy with everything flushed, and either every page
 // cached or none. A machine with less memory keeps the last files by name.
+// As in any copy of files, space that was only allocated now holds written zeros.
 func (i *Image) WithCache(warm bool) *Image {
 	image := &Image{store: i.lend(nil)}
 	s := &image.store
 	s.restart()
-	if warm {
-		s.walk(s.nodes[topDir], "", func(_ string, n *inode) {
-			for page := range n.pages() {
+	s.walk(s.nodes[topDir], "", func(_ string, n *inode) {
+		for page := range n.pages() {
+			if n.isHole(page) && n.hasSpace(page) {
+				s.slot(n, page).data = zeros
+			}
+			if warm {
 				s.cache(n, page)
 			}
-		})
-	}
+		}
+	})
 	return image
 }
 

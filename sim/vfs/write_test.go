@@ -48,8 +48,8 @@ func TestWhichSyncsCommitTheJournal(t *testing.T) {
 	}
 }
 
-func TestStartWritebackWaitsOnlyForAFullQueue(t *testing.T) {
-	for pages, waits := range map[int64]bool{20: false, 1000: true} {
+func TestStartWritebackWaitsOnlyForItsTurn(t *testing.T) {
+	for pages, waits := range map[int64]bool{4: false, 1000: true} {
 		r := mount(t, imageOf(2000, "f"), nil)
 		r.run(func() {
 			f := r.open("f")
@@ -143,5 +143,29 @@ func TestEveryFaultStrikes(t *testing.T) {
 	})
 	if seen != r.Injected() || min(seen.IOErrors, seen.ShortReads, seen.BitFlips) == 0 {
 		t.Errorf("saw %+v, injected %+v", seen, r.Injected())
+	}
+}
+
+func TestWritebackGivesWayToSlowReads(t *testing.T) {
+	for outstanding, writesPerS := range map[int64][2]int64{0: {2800, 3100}, 16: {150, 500}} {
+		r := mount(t, imageOf(40_000, "read", "written"), nil)
+		r.run(func() {
+			f := r.open("written")
+			for page := range int64(10_000) {
+				r.must(f.WriteZeros(2*page*pageSize, pageSize))
+			}
+			r.kernel.Spawn("prefetcher", func() {
+				f := r.open("read")
+				for page := int64(1); outstanding > 0; page++ {
+					f.WillNeed(2*(page+outstanding)*pageSize, pageSize)
+					r.read(f, 2*page, 1)
+				}
+			})
+			r.kernel.Spawn("writer", func() { f.StartWriteback(0, 0) })
+			host.Sleep(r.kernel, 2*host.Second)
+		})
+		if got := r.Device().Writes / 2; got < writesPerS[0] || got > writesPerS[1] {
+			t.Errorf("beside %d reads: %d writes a second, want %v", outstanding, got, writesPerS)
+		}
 	}
 }

@@ -49,9 +49,12 @@ func (n *inode) nextDirty(page, end int64) int64 {
 }
 
 // writeBack submits the dirty pages in [page, end), merging neighbours, and stops
-// early once it has done most. It blocks only for room in the queue, and returns where it stopped.
-func (f *FS) writeBack(n *inode, page, end, most int64, why host.Wait) int64 {
+// early once it has done most. It blocks only for its turn at the disk, and returns where it stopped.
+func (f *FS) writeBack(n *inode, page, end, most int64, u urgency) int64 {
 	for page = n.nextDirty(page, end); page < end && most > 0; page = n.nextDirty(page, end) {
+		if f.awaitDepth(u); !n.isDirty(page) {
+			continue
+		}
 		w := flight{node: n, first: page}
 		r := disk.Request{Write: true, Scope: host.Fixed, Waiter: f.kernel.Scope()}
 		for ; page < min(end, w.first+f.maxRequest) && n.isDirty(page); page++ {
@@ -62,7 +65,7 @@ func (f *FS) writeBack(n *inode, page, end, most int64, why host.Wait) int64 {
 		w.end, most = page, most-(page-w.first)
 		w.done, room = f.submit(r)
 		f.launch(w)
-		f.kernel.WaitUntil(why, room)
+		f.kernel.WaitUntil(u.wait(), room)
 		f.kernel.Yield()
 	}
 	return page
@@ -109,7 +112,7 @@ func (f *FS) sync(path string, n *inode, timestamps bool) error {
 		return pathError("fsync", path, host.ErrIO)
 	}
 	size := n.size
-	f.writeBack(n, 0, pagesOf(size), pagesOf(size), host.WaitSync)
+	f.writeBack(n, 0, pagesOf(size), pagesOf(size), awaited)
 	f.kernel.WaitUntil(host.WaitSync, n.writtenAt)
 	needed := n.reshaped
 	if timestamps {
