@@ -29,6 +29,16 @@ func (p *Pool) DiscardDatabase(database pg.OID) {
 	}
 }
 
+// FlushDatabase writes every dirty page of a database.
+func (p *Pool) FlushDatabase(database pg.OID) {
+	p.ChargeSearch()
+	for id, f := range p.table.All() {
+		if id.Rel.Database == database {
+			p.clean(*f, &writebackQueue{})
+		}
+	}
+}
+
 // ChargeSearch pays for looking at every buffer, which is how PostgreSQL finds
 // the pages of a relation that it drops or truncates.
 func (p *Pool) ChargeSearch() { p.host.Charge(cost.BufferScan, p.size) }

@@ -20,6 +20,14 @@ func Check(err error) {
 	}
 }
 
+// Rethrow goes on with a recovered panic, saying first where a raised error arose.
+func Rethrow(thrown any, where string) {
+	if r, ok := thrown.(raised); ok {
+		thrown = raised{fmt.Errorf("%s: %w", where, r.err)}
+	}
+	panic(thrown)
+}
+
 // Catch runs work and returns the error that it raised, if any.
 func Catch(work func()) (err error) {
 	defer func() {

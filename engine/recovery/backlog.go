@@ -65,6 +65,13 @@ func (b *Backlog) Pin(id pg.PageID, ring *buffer.Ring) *access.Buffer {
 
 // Forget implements storage.Backlog.
 func (b *Backlog) Forget(c storage.Change) {
+	if c.Kind == storage.CopyDatabase {
+		for _, id := range b.index.Pages(false) {
+			if id.Rel.Database == c.Source.Database {
+				b.catchUp(id, ByRedo)
+			}
+		}
+	}
 	b.index.Forget(c)
 	for slices.ContainsFunc(b.replaying, c.Removes) {
 		b.replayed.Wait(b.Host, host.WaitLock)

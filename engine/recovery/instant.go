@@ -39,8 +39,8 @@ func (b *Backlog) adoptIndex(records *decoder) bool {
 		reader.Fetch(lsn, &rec)
 		b.index.Horizon = rec.End
 		b.eager.Read(&rec)
-		if slices.ContainsFunc(b.eager.Changes, func(c storage.Change) bool { return c.Kind == storage.Truncate }) {
-			extend() // it must find the map pages whose tails it clears
+		if slices.ContainsFunc(b.eager.Changes, func(c storage.Change) bool { return c.Kind == storage.Truncate || c.Kind == storage.CopyDatabase }) {
+			extend() // it must find the map pages whose tails it clears, or the pages that it copies
 		}
 		b.eager.ChangeFiles()
 	}

@@ -1,6 +1,8 @@
 package redo
 
 import (
+	"fmt"
+
 	"walsim/engine/access"
 	"walsim/engine/btree"
 	"walsim/engine/buffer"
@@ -66,6 +68,25 @@ func (a *Applier) ApplyTo(b *access.Buffer, rec *wal.Record) {
 }
 
 func (a *Applier) apply() {
+	done := false
+	defer func() {
+		if !done {
+			pg.Rethrow(recover(), a.describe())
+		}
+	}()
+	a.dispatch()
+	done = true
+}
+
+func (a *Applier) describe() string {
+	text := fmt.Sprintf("redoing %s at %s", a.rec.Version.TypeName(a.rec.Rmgr, a.rec.Info), a.rec.LSN)
+	if len(a.rec.Blocks) > 0 {
+		text += " on " + a.rec.Blocks[0].Page.String()
+	}
+	return text
+}
+
+func (a *Applier) dispatch() {
 	a.Charge(cost.ApplyRecord, 1)
 	switch rmgr := a.rec.Rmgr; {
 	case rmgr == wal.RmgrXLOG:

@@ -15,7 +15,8 @@ import (
 type Backlog interface {
 	// Pin returns the page with all of its pending records applied.
 	Pin(id pg.PageID, ring *buffer.Ring) *access.Buffer
-	// Forget drops the pending records of the pages that a change removes.
+	// Forget drops the pending records of the pages that a change removes,
+	// and replays those of the pages that it copies.
 	Forget(c Change)
 }
 
@@ -60,7 +61,7 @@ func (s *Store) Apply(c Change) {
 		s.Pool.DiscardDatabase(c.Rel.Database)
 		s.Files.RemoveDatabase(c.Rel.Tablespace, c.Rel.Database)
 	case CopyDatabase:
-		// The source needs no flush: a checkpoint comes just before this record.
+		s.Pool.FlushDatabase(c.Source.Database) // redo may have started before the checkpoint that the copy forced
 		s.Pool.DiscardDatabase(c.Rel.Database)
 		s.Files.CopyDatabase(c.Source.Tablespace, c.Source.Database, c.Rel.Tablespace, c.Rel.Database)
 	}
