@@ -59,6 +59,8 @@ type Recovery struct {
 	Spawn func(name string, body func())
 	// Redone, if not nil, is told of each record that reaches a page.
 	Redone func(id pg.PageID, lsn pg.LSN, by Agent)
+	// Passed, if not nil, is told of each record that the startup process is done with.
+	Passed func(*wal.Record)
 	// TimingOnly is for WAL whose pages cannot be rebuilt.
 	TimingOnly bool
 
@@ -131,6 +133,9 @@ func (r *Recovery) newApplier(owns func(pg.PageID) bool) func(*item) {
 func (r *Recovery) passed(it *item) {
 	r.last, r.Stats.Position = it.LSN, it.End
 	r.Stats.Records++
+	if r.Passed != nil {
+		r.Passed(&it.Record)
+	}
 	r.items.release(it)
 	r.Host.Yield()
 }

@@ -30,7 +30,7 @@ func DeriveIndex(files host.FS, settings config.Settings, upTo pg.LSN) error {
 	if err != nil {
 		return err
 	}
-	return catch(func() {
+	return Catch(func() {
 		keeper := pageindex.NewKeeper(host.Untimed(files), file.WALFormat(), file.Copy.Redo, settings.InstantIndexInterval, false)
 		for keeper.Due() <= upTo && keeper.Extend(file.Copy.Redo, upTo) {
 		}

@@ -13,6 +13,7 @@ import (
 	"walsim/engine/config"
 	"walsim/engine/control"
 	"walsim/engine/host"
+	"walsim/engine/page"
 	"walsim/engine/pg"
 	"walsim/engine/recovery"
 	"walsim/engine/smgr"
@@ -45,6 +46,8 @@ type Config struct {
 	Notify func(Event)
 	// Redone, if not nil, is told of each record that recovery brings to a page.
 	Redone func(id pg.PageID, lsn pg.LSN, by recovery.Agent)
+	// Passed, if not nil, is told of each record that the startup process is done with.
+	Passed func(*wal.Record)
 }
 
 // Server is one life of a server.
@@ -93,7 +96,7 @@ func Start(h host.Host, c Config) *Server {
 // spawn starts a process. An error in any of them is a PANIC: the server is done for.
 func (s *Server) spawn(name string, body func()) {
 	s.host.Spawn(name, func() {
-		if err := catch(body); err != nil {
+		if err := Catch(body); err != nil {
 			s.stopped = true
 			s.config.Notify(Event{Kind: Failed, Err: fmt.Errorf("%s: %w", name, err)})
 		}
@@ -107,8 +110,8 @@ func (s *Server) spawnForGood(name string, body func()) {
 	s.host.SetScope(scope)
 }
 
-// catch also turns a slip over damaged bytes, such as an offset past a page's end, into an error.
-func catch(work func()) (err error) {
+// Catch is pg.Catch, but also turns a slip over damaged bytes, such as an offset past a page's end, into an error.
+func Catch(work func()) (err error) {
 	defer func() {
 		switch thrown := recover().(type) {
 		case nil:
@@ -151,4 +154,12 @@ func (s *Server) State() State {
 func (s *Server) Buffered(id pg.PageID) (present, dirty bool) {
 	b, dirty := s.store.Pool.Peek(id)
 	return b != nil, dirty
+}
+
+// Buffer is a page as shared buffers hold it, whether or not records are pending, or nil.
+func (s *Server) Buffer(id pg.PageID) *page.Page {
+	if b, _ := s.store.Pool.Peek(id); b != nil {
+		return b.Page
+	}
+	return nil
 }

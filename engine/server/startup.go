@@ -60,7 +60,7 @@ func (s *Server) recover() xlog.End {
 	r := recovery.Recovery{
 		Host: s.host, Settings: s.settings, Strategy: s.config.Strategy, Format: s.format,
 		Store: &s.store, Xacts: &s.xacts, Stats: &s.Recovery,
-		Spawn: s.spawn, Redone: s.config.Redone, TimingOnly: s.config.TimingOnly,
+		Spawn: s.spawn, Redone: s.config.Redone, Passed: s.config.Passed, TimingOnly: s.config.TimingOnly,
 	}
 	scope := s.host.SetScope(host.PerVolume)
 	s.notifySettled(Event{Kind: RedoStarts, LSN: s.control.Copy.Redo})

@@ -23,7 +23,7 @@ type View struct {
 func (s *Server) View(files host.FS) (*View, error) {
 	untimed := host.Untimed(files)
 	v := &View{server: s, files: smgr.New(untimed), xacts: &s.xacts}
-	return v, catch(func() {
+	return v, Catch(func() {
 		if backlog, ok := s.store.Backlog.(*recovery.Backlog); ok {
 			v.preview = backlog.Preview(untimed)
 			v.xacts = s.xacts.WithLog(v.preview.Commits)
@@ -39,7 +39,7 @@ func (v *View) Status(xid pg.XID) access.Status { return v.xacts.Status(xid) }
 
 // Page implements access.View.
 func (v *View) Page(id pg.PageID, scratch *page.Page) (current *page.Page, err error) {
-	err = catch(func() {
+	err = Catch(func() {
 		var refs []pageindex.Ref
 		if v.preview != nil {
 			refs = v.preview.Pending(id)

@@ -45,11 +45,12 @@ type lane struct {
 	series  *trace.Series // nil unless traced
 	pages   *trace.PageMap
 	crashes []float64
+	paused  *pausedLane // nil unless the lane is run again for a probe
 	timeline
 	clients
 }
 
-func runLane(ctx context.Context, c *crash, plan lanePlan, progress func(float64)) result.Recovery {
+func newLane(ctx context.Context, c *crash, plan lanePlan, progress func(float64)) *lane {
 	l := &lane{crash: c, plan: plan, factor: c.plan.factor(), progress: progress, log: trace.Log{Factor: c.plan.factor()}}
 	l.result = result.Recovery{Strategy: plan.Strategy.String(), Disk: plan.Disk.Profile, NormalCommitsPerS: c.normalRate(ctx, plan)}
 	if c.ledger != nil && !plan.Unverified {
@@ -58,6 +59,12 @@ func runLane(ctx context.Context, c *crash, plan lanePlan, progress func(float64
 	if c.plan.Trace {
 		l.series = trace.NewSeries(l.factor)
 	}
+	return l
+}
+
+// play runs every server of the lane, for as long as there is anything to measure.
+func (l *lane) play(ctx context.Context) {
+	c, plan := l.crash, l.plan
 	var image *vfs.Image
 	image, l.upkeep = c.filesFor(ctx, plan)
 	l.start(ctx, image, 0)
@@ -69,6 +76,11 @@ func runLane(ctx context.Context, c *crash, plan lanePlan, progress func(float64
 		l.start(ctx, l.crashAgain(again.Kind), l.Clock())
 	}
 	l.live(host.Never)
+}
+
+func runLane(ctx context.Context, c *crash, plan lanePlan, progress func(float64)) result.Recovery {
+	l := newLane(ctx, c, plan, progress)
+	l.play(ctx)
 	l.report()
 	if l.alive() {
 		l.verifyToTheEnd()
@@ -93,6 +105,10 @@ func (l *lane) start(ctx context.Context, image *vfs.Image, at host.Time) {
 		clock := func() host.Time { return l.Now() }
 		config.Redone = func(id pg.PageID, lsn pg.LSN, by recovery.Agent) { l.pages.Redone(id, lsn, by, clock) }
 	}
+	if l.paused != nil {
+		l.paused.booting(image)
+		config.Redone, config.Passed = l.paused.redone, l.paused.passed
+	}
 	l.life = boot(ctx, l.crash.plan.machine(l.plan.Disk, at, scenario.DuringRecovery), image, config)
 	l.timeline, l.clients = newTimeline(trace.MarkOf(l.Machine)), clients{}
 	if l.series != nil {
@@ -116,6 +132,9 @@ func (l *lane) live(crashAt host.Time) {
 		}
 		if l.series != nil {
 			until = min(until, l.series.Next)
+		}
+		if l.paused != nil {
+			until = l.paused.bound(until)
 		}
 		if l.Run(until); l.series != nil && l.Clock() >= l.series.Next {
 			l.sample()

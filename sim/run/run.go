@@ -56,6 +56,7 @@ func Run(ctx context.Context, s scenario.Scenario, options Options) (*result.Res
 type Session struct {
 	crash *crash
 	lanes []finishedLane
+	probing
 }
 
 // rememberedLanes bounds a session's memory.
@@ -68,13 +69,25 @@ type finishedLane struct {
 
 // Run is the package's Run, with the session's memory.
 func (s *Session) Run(ctx context.Context, sc scenario.Scenario, options Options) (*result.Result, error) {
-	plan, err := sc.Resolve()
+	s.dropLane() // its memory is better spent on the run
+	plan, caveats, progress, err := s.prepare(ctx, sc, options)
 	if err != nil {
 		return nil, err
 	}
+	outcome := s.crash.result
+	outcome.Caveats = caveats
+	return s.finish(ctx, &outcome, plan, options, progress)
+}
+
+// prepare gives the session the scenario's crash, and returns the plan at the size that it runs at.
+func (s *Session) prepare(ctx context.Context, sc scenario.Scenario, options Options) (scenario.Plan, []string, *progress, error) {
+	plan, err := sc.Resolve()
+	if err != nil {
+		return plan, nil, nil, err
+	}
 	plan, scale, caveats, err := miniature.Of(plan, options.Budget)
 	if err != nil {
-		return nil, err
+		return plan, nil, nil, err
 	}
 	if options.NoLanes {
 		plan.Lanes = nil
@@ -84,17 +97,15 @@ func (s *Session) Run(ctx context.Context, sc scenario.Scenario, options Options
 	}
 	progress := newProgress(options.Progress, len(plan.Lanes))
 	if before := crashPlanOf(plan, scale, options.Trace); s.crash == nil || !reflect.DeepEqual(s.crash.plan, before) {
-		*s = Session{} // lets the old crash's memory go first
+		s.Close() // lets the old crash's memory go first
 		fresh, err := runWorkload(ctx, before, progress.workload)
 		if err != nil {
-			return nil, err
+			return plan, nil, nil, err
 		}
 		s.crash = fresh
 	}
 	progress.workload(1)
-	outcome := s.crash.result
-	outcome.Caveats = caveats
-	return s.finish(ctx, &outcome, plan, options, progress)
+	return plan, caveats, progress, nil
 }
 
 // finish adds the lanes to a crash's result.

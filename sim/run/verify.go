@@ -35,6 +35,9 @@ func (l *lane) check(when string, settle bool) (digest string) {
 		if settle {
 			l.ledger.Settle(view)
 		}
+		if l.paused != nil { // the first run of this lane was checked
+			return ""
+		}
 		report := verify.Check(view, l.ledger)
 		digest, problems = report.Digest, report.Problems
 		for _, what := range report.Unreadable {

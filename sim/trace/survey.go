@@ -99,6 +99,9 @@ var recoverers = [...]result.Recoverer{
 	recovery.ByRedo: result.ByRedo, recovery.ByQuery: result.ByQuery, recovery.ByDrain: result.ByBackground,
 }
 
+// Recoverer is a result's name for an agent.
+func Recoverer(by recovery.Agent) result.Recoverer { return recoverers[by] }
+
 // NewPageMap returns a map on which every page is stale.
 func (s *Survey) NewPageMap(f Factor) *PageMap {
 	// Copying a pg.PageMap shares its values, and gives this lane a look-up cache of its own.

@@ -30,6 +30,16 @@ func (w *Workload) ScanMain(backend access.Backend, l *ledger.Ledger) {
 	c.Commit()
 }
 
+// Accounts is the highest number of an account, or 0 if the workload has none.
+func (w *Workload) Accounts() int32 {
+	for _, t := range w.tables {
+		if t.Name == accountsName {
+			return int32(t.Rows)
+		}
+	}
+	return 0
+}
+
 // Account is what a look-up found.
 type Account struct {
 	Heap    pg.Rel

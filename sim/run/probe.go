@@ -1,0 +1,156 @@
+package run
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"reflect"
+
+	"walsim/engine/host"
+	"walsim/engine/pg"
+	"walsim/engine/smgr"
+	"walsim/sim/explain"
+	"walsim/sim/probe"
+	"walsim/sim/result"
+	"walsim/sim/trace"
+	"walsim/sim/vfs"
+)
+
+// probing is what a Session keeps between probes.
+type probing struct {
+	paused *pausedLane
+	// moment is the part of the answer that look-ups leave alone.
+	moment probe.Answer
+
+	history   *explain.History
+	historyOf *vfs.Image
+}
+
+func (p *probing) dropLane() {
+	if p.paused != nil {
+		p.paused.close()
+		p.paused = nil
+	}
+}
+
+// Close lets go of everything that the session keeps. A session that has never probed needs no Close.
+func (s *Session) Close() {
+	s.dropLane()
+	*s = Session{}
+}
+
+// Probe runs a lane again to an instant, and looks inside it. The lane stays
+// paused there, so a request for the same instant or a later one goes on from
+// it. Give it the options that the lane was run with.
+func (s *Session) Probe(ctx context.Context, request probe.Request, options Options) (*probe.Answer, error) {
+	if len(request.Accounts) > probe.MaxLookUps {
+		return nil, fmt.Errorf("at most %d accounts can be looked up at one instant", probe.MaxLookUps)
+	}
+	if request.Page != nil && request.Page.Fork >= pg.ForkCount {
+		return nil, fmt.Errorf("there is no fork %d", uint32(request.Page.Fork))
+	}
+	plan, _, progress, err := s.prepare(ctx, request.Scenario, options)
+	if err != nil {
+		return nil, err
+	}
+	if request.Lane < 0 || request.Lane >= len(plan.Lanes) {
+		return nil, fmt.Errorf("there is no lane %d: the scenario has %d", request.Lane+1, len(plan.Lanes))
+	}
+	lane, to := lanePlanOf(plan, request.Lane, options), instantOf(request.AtS, request.Step, s.crash.plan.factor())
+	if s.paused == nil || !reflect.DeepEqual(s.paused.plan, lane) || !s.paused.canReach(to, request.Accounts) {
+		s.dropLane()
+		s.paused = newPausedLane(s.crash, lane)
+	}
+	p := s.paused
+	if p.asked != to {
+		p.runUntil(to.at, func() bool {
+			if p.InProcess() {
+				return p.isAt(to)
+			}
+			progress.lane(request.Lane, plan.Lanes[request.Lane].Label, p.walShare())
+			return p.isAt(to) || ctx.Err() != nil
+		})
+		if p.asked = (instant{}); ctx.Err() != nil {
+			return nil, ctx.Err()
+		}
+		p.asked, s.moment = to, p.describe(to)
+	}
+	for _, account := range request.Accounts[len(p.done):] {
+		p.lookUp(account)
+	}
+	return s.answer(request)
+}
+
+func (p *pausedLane) describe(asked instant) probe.Answer {
+	answer := probe.Answer{
+		AtS: p.factor.Seconds(p.Now()), Steps: p.steps, Accounts: p.crash.workload.Accounts(),
+		Last: p.redoIsOver(),
+	}
+	if asked.step == 0 || asked.step != p.steps {
+		return answer
+	}
+	answer.Step = &probe.Step{LSN: p.step.lsn}
+	if p.step.hasPage {
+		answer.Step.Page = new(trace.Namer(p.crash.workload.Name).Page(p.step.page))
+	}
+	if !p.step.putOff {
+		answer.Step.By = trace.Recoverer(p.step.by)
+	}
+	return answer
+}
+
+func (s *Session) answer(request probe.Request) (answer *probe.Answer, err error) {
+	p := s.paused
+	files := p.files
+	if len(p.crashes) == 0 {
+		files = s.crash.image // the same WAL and pages in every lane
+	}
+	if s.historyOf != files {
+		s.history, s.historyOf = nil, nil
+		if s.history, err = explain.NewHistory(files.Clone().FS(), s.crash.workload); err != nil {
+			return nil, err
+		}
+		s.historyOf = files
+	}
+	answer = new(s.moment)
+	answer.Forks, answer.LookUps = s.history.Forks(), p.done
+	if step := answer.Step; step != nil && request.Page == nil && request.Record == 0 {
+		if request.Record = step.LSN; step.Page != nil {
+			request.Page = new(step.Page.ID())
+		}
+	}
+	answer.Record = s.history.Record(request.Record)
+	if request.Page != nil {
+		answer.Page = s.history.Page(*request.Page, p.present(*request.Page), request)
+	}
+	return answer, nil
+}
+
+func (p *pausedLane) present(id pg.PageID) explain.Present {
+	now := explain.Present{Through: p.through.Get(id)}
+	if p.recovered() || p.phase == result.PhaseCheckpoint {
+		now.Through = math.MaxInt64 // also for a page that was dropped
+	} else if id.Fork == pg.VMFork && !p.deferring { // most of its records do not name it
+		now.Through = max(now.Through+1, p.server.Recovery.Position) - 1
+	}
+	if _, dirty := p.server.Buffered(id); dirty {
+		now.Where = "shared buffers, dirty"
+	} else {
+		now.Where = "shared buffers"
+	}
+	if now.Bytes = p.server.Buffer(id); now.Bytes != nil {
+		return now
+	}
+	now.Bytes = explain.Read(smgr.New(host.Untimed(p.Peek())), id)
+	switch cache := p.CacheState(id.Path(int(id.Block/pg.BlocksPerFile)), int64(id.Block%pg.BlocksPerFile)*pg.BlockSize); {
+	case now.Bytes == nil:
+		now.Where = ""
+	case cache.Dirty:
+		now.Where = "page cache, dirty"
+	case cache.Cached:
+		now.Where = "page cache"
+	default:
+		now.Where = "disk"
+	}
+	return now
+}
