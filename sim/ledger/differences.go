@@ -4,6 +4,8 @@ import (
 	"math/bits"
 	"slices"
 	"sync/atomic"
+
+	"walsim/engine/pg"
 )
 
 // difference is what changes added to a row, or to a table: an insert adds one
@@ -38,7 +40,13 @@ type differences struct {
 type chunk struct {
 	owner   *byte
 	present uint64
-	values  []difference // one for each bit of present
+	values  []written // one for each bit of present
+}
+
+// written is a key's difference, and the last transaction to be acknowledged that added to it.
+type written struct {
+	difference
+	by pg.XID
 }
 
 func (c *chunk) rank(bit uint64) int { return bits.OnesCount64(c.present & (bit - 1)) }
@@ -51,7 +59,7 @@ func (d *differences) shareWith(clone *differences) {
 	d.disown()
 }
 
-func (d *differences) find(key int32) *difference {
+func (d *differences) find(key int32) *written {
 	at, bit := int(uint32(key)/chunkKeys), uint64(1)<<(uint32(key)%chunkKeys)
 	if at >= len(d.chunks) || d.chunks[at] == nil || d.chunks[at].present&bit == 0 {
 		return nil
@@ -60,7 +68,7 @@ func (d *differences) find(key int32) *difference {
 }
 
 // at returns the key's difference, to be changed.
-func (d *differences) at(key int32) *difference {
+func (d *differences) at(key int32) *written {
 	at, bit := int(key/chunkKeys), uint64(1)<<(key%chunkKeys)
 	if at >= len(d.chunks) {
 		d.chunks = append(d.chunks, make([]*chunk, at+1-len(d.chunks))...)
@@ -74,7 +82,7 @@ func (d *differences) at(key int32) *difference {
 	d.chunks[at], d.maxKey = c, max(d.maxKey, key)
 	if c.present&bit == 0 {
 		c.present |= bit
-		c.values = slices.Insert(c.values, c.rank(bit), difference{})
+		c.values = slices.Insert(c.values, c.rank(bit), written{})
 	}
 	return &c.values[c.rank(bit)]
 }

@@ -98,9 +98,17 @@ func (c *Contents) state(key int32) (state difference) {
 		state = difference{rows: 1, sum: c.Initial(key)}
 	}
 	if changed := c.byKey.find(key); changed != nil {
-		state.add(changed)
+		state.add(&changed.difference)
 	}
 	return state
+}
+
+// Writer is the last transaction to have changed a key's row, if any has since it was loaded.
+func (c *Contents) Writer(key int32) (xid pg.XID, changed bool) {
+	if row := c.byKey.find(key); row != nil {
+		return row.by, true
+	}
+	return pg.InvalidXID, false
 }
 
 // Count is the number of committed rows.
@@ -127,7 +135,9 @@ func (c *Contents) apply(change *change, xid pg.XID) {
 			c.hash += change.sum.Hash()
 			c.inserters.Add(xid)
 		} else {
-			c.byKey.at(change.key).add(&change.difference)
+			row := c.byKey.at(change.key)
+			row.add(&change.difference)
+			row.by = xid
 		}
 	}
 }

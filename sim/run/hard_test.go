@@ -57,6 +57,6 @@ func TestARecordMayCarryMoreImagesThanThePoolHasBuffers(t *testing.T) {
 }
 
 func TestMoreWorkersThanBuffersStillRecover(t *testing.T) {
-	verified(t, small(t, "parallel,on-demand", "workload.clients=2", "crash.after_transactions=300", "crash.cache=cold",
+	verified(t, small(t, "parallel,on-demand", "workload.kind=churn", "workload.clients=2", "crash.after_transactions=300", "host.cores=1", "host.cpu_speed=0.1",
 		"shared_buffers=16", "parallel_redo_workers=64", "on_demand_drain_workers=64"))
 }

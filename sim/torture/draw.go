@@ -78,7 +78,7 @@ func Draw(seed uint64) Case {
 func (d *drawer) workload() {
 	w := &d.Workload
 	w.Kind = oneOf(d, scenario.TPCBLike, scenario.SimpleUpdate, scenario.Load, scenario.InsertOnly, scenario.HOTUpdate, scenario.IndexedUpdate, scenario.Truncating)
-	if d.oneIn(2) {
+	if d.oneIn(3) {
 		w.Kind = scenario.Churn
 	}
 	w.Scale, w.Clients = float64(d.spread(4, 2))/1000, 1+d.IntN(5)
@@ -104,7 +104,7 @@ func (d *drawer) settings() {
 	d.sometimes(s, "checkpoint_completion_target", "0", "0.1")
 	d.sometimes(s, "checkpoint_flush_after", "0", "2")
 	d.sometimes(s, "bgwriter_delay", "10ms")
-	s["instant_index_interval"] = oneOf(d, "8kB", "32kB", "64kB", "64kB", "256kB")
+	s["instant_index_interval"] = oneOf(d, "8kB", "32kB", "64kB", "128kB", "256kB")
 	d.Settings = s
 }
 
@@ -132,13 +132,17 @@ func (d *drawer) crashKind() scenario.CrashKind {
 
 func (d *drawer) crashes() {
 	c := &d.Crash
-	if c.Kind, c.AfterTransactions = d.crashKind(), int64(d.spread(4, 5)); c.Kind == scenario.ProcessCrash {
+	if c.Kind, c.AfterTransactions = d.crashKind(), int64(d.spread(2, 6)); c.Kind == scenario.ProcessCrash {
 		c.Cache = oneOf(d, scenario.CacheKept, scenario.CacheKept, scenario.CacheCold)
 	}
 	if d.Workload.Kind == scenario.Load {
 		c.AfterTransactions, c.AfterS = 0, float64(d.spread(1, 6))/1000
-	} else if !d.oneIn(3) {
-		d.aim(oneOf(d, scenario.InCheckpoint, scenario.InPageSplit, scenario.InSegmentSwitch, scenario.InTruncation, scenario.InSpanningRecord))
+	} else if d.IntN(5) < 3 {
+		instant := oneOf(d, scenario.InCheckpoint, scenario.InPageSplit, scenario.InTruncation, scenario.InSpanningRecord)
+		if d.oneIn(16) {
+			instant = scenario.InSegmentSwitch // rarer, since it takes a whole segment to get there
+		}
+		d.aim(instant)
 	}
 	for len(c.Again) < 3 && d.IntN(5) < 2 {
 		again := scenario.Recrash{Kind: d.crashKind(), AfterS: float64(d.spread(16, 4)) / 1000}
@@ -160,6 +164,10 @@ func (d *drawer) aim(instant scenario.Instant) {
 		d.Host.DirtyExpireS, d.Resume.ForS = 0, 1
 	case scenario.InSpanningRecord:
 		d.Settings["wal_buffers"], d.Settings["wal_writer_delay"] = "4", "1ms"
+	case scenario.InTruncation:
+		if d.Workload.Kind = scenario.Churn; d.oneIn(2) {
+			d.Workload.Kind, d.Crash.AfterTransactions = scenario.Truncating, 1+d.Int64N(8) // it truncates early on
+		}
 	default:
 		d.Workload.Kind = scenario.Churn
 	}

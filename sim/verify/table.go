@@ -3,6 +3,7 @@ package verify
 import (
 	"bytes"
 	"encoding/binary"
+	"fmt"
 	"hash/crc32"
 
 	"walsim/engine/heap"
@@ -91,8 +92,16 @@ func (t *tableCheck) wrongRow(tid pg.TID, tuple heap.Tuple) {
 	default:
 		t.keysFound[key] = true
 		t.expected++
-		t.tupleProblem(tid, tuple, "is %v, but the committed row is %v", row, want[:t.Columns])
+		t.tupleProblem(tid, tuple, "is %v, but %s %v", row, t.source(key), want[:t.Columns])
 	}
+}
+
+// source says who made a key's committed row, as the start of a sentence.
+func (t *tableCheck) source(key int32) string {
+	if xid, changed := t.Writer(key); changed {
+		return fmt.Sprintf("transaction %d committed", xid)
+	}
+	return "the load made"
 }
 
 func (t *tableCheck) tupleProblem(tid pg.TID, tuple heap.Tuple, format string, args ...any) {
@@ -129,9 +138,9 @@ func (t *tableCheck) nameMissingKeys() {
 		if t.full() {
 			t.omitted++
 		} else if tid, indexed := t.lastIndexed(int32(key)); indexed {
-			t.problem("%s: the committed row with key %d is missing", t.Heap.Page(tid.Block), key)
+			t.problem("%s: %s a row with key %d, which is missing", t.Heap.Page(tid.Block), t.source(int32(key)), key)
 		} else {
-			t.problem("the committed row with key %d is missing from rel %s", key, t.Heap)
+			t.problem("%s a row with key %d, which is missing from rel %s", t.source(int32(key)), key, t.Heap)
 		}
 	}
 }

@@ -156,6 +156,7 @@ func TestALostCommitIsNamed(t *testing.T) {
 	report := Check(db, h.told)
 	wantProblem(t, report, fmt.Sprintf("transaction %d was acknowledged", lost))
 	wantProblem(t, report, fmt.Sprintf("the row that transaction %d committed is missing", lost))
+	wantProblem(t, report, "pgbench_accounts", fmt.Sprintf("transaction %d committed", lost))
 	wantProblem(t, report, "balance: ")
 }
 
