@@ -9,7 +9,8 @@ usage() {
 ./build.sh test       run every test; further arguments go to "go test"
 ./build.sh command    build only dist/walsim, around the site that was last built
 ./build.sh generate   regenerate the Go code of the .vugu files
-./build.sh lint       check formatting, generated code, go vet and golangci-lint
+./build.sh lint       check generated code, the JavaScript's types, go vet and golangci-lint
+./build.sh screenshot retake docs/screenshot.png
 ./build.sh tools      fetch the tests' Node packages and PostgreSQL 18 into .tools/, where possible
 END
 }
@@ -85,6 +86,7 @@ lint() {
 	go generate ./...
 	[[ $before == "$(checksum_sources)" ]] || { echo "Generated code was stale: commit what changed." >&2; return 1; }
 	go mod tidy -diff
+	.tools/node_modules/.bin/tsc --project web/glue
 	go vet ./...
 	GOOS=js GOARCH=wasm go vet ./...
 	golangci-lint run
@@ -97,11 +99,12 @@ checksum_sources() {
 
 case ${1:-all} in
 all) build_all ;;
-serve) build_all && exec dist/walsim "$@" ;;
-test) shift && run_tests "$@" ;;
+serve) build_all; exec dist/walsim "$@" ;;
+test) shift; run_tests "$@" ;;
 command) build_command ;;
 generate) generate ;;
-lint) lint ;;
+lint) fetch_node_packages; lint ;;
+screenshot) go test -count=1 ./web/e2e -run TestNewcomer -args -screenshot "$PWD/docs/screenshot.png" ;;
 tools) fetch_tools ;;
 help | -h | --help) usage ;;
 *) usage >&2 && exit 2 ;;

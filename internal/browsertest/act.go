@@ -17,7 +17,7 @@ import (
 )
 
 // patience only ends a test that is stuck. It times nothing.
-const patience = 45 * time.Second
+const patience = 2 * time.Minute
 
 func quote(text string) string {
 	quoted, _ := json.Marshal(text) // a string always can be

@@ -6,6 +6,7 @@
 //	WALSIM_POSTGRES   directories of PostgreSQL programs, separated as in PATH
 //	WALSIM_CHROMIUM   the browser, if it is not on PATH under a usual name
 //	WALSIM_FIREFOX    likewise
+//	WALSIM_WEBKIT     likewise, for WebKitGTK's MiniBrowser
 //	WALSIM_NODE       likewise
 package testtool
 

@@ -104,9 +104,9 @@ func BenchmarkDefaultComparison(b *testing.B) {
 	b.ReportMetric(longestTask(tab), "longest-task-ms")
 
 	fewest := slices.MinFunc(simulateNatively(b, defaultScenario(), false)[1:], func(a, b job.RunEvent) int {
-		return int(a.Lane.Recovery.RecordsReplayed - b.Lane.Recovery.RecordsReplayed)
+		return int(a.Lane.Rest.RecordsReplayed - b.Lane.Rest.RecordsReplayed)
 	})
-	b.ReportMetric(float64(fewest.Lane.Recovery.RecordsReplayed), "records/lane")
+	b.ReportMetric(float64(fewest.Lane.Rest.RecordsReplayed), "records/lane")
 }
 
 // BenchmarkSixLanes gives the script time of a frame of playback, of a step of scrubbing and of a step of zooming.

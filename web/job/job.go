@@ -29,12 +29,6 @@ type RunEvent struct {
 	Lane    *Lane          `json:",omitempty"`
 }
 
-// Lane is a finished recovery.
-type Lane struct {
-	Index    int
-	Recovery result.Recovery
-}
-
 // Check refuses at once a scenario that the worker would refuse.
 func Check(s scenario.Scenario) (scenario.Plan, error) {
 	plan, err := s.Resolve()

@@ -32,7 +32,7 @@ func withKind(s scenario.Scenario, kind scenario.CrashKind) scenario.Scenario {
 }
 
 func withMoment(s scenario.Scenario, afterS float64) scenario.Scenario {
-	s.Crash.AfterTransactions, s.Crash.AfterWALBytes, s.Crash.AfterS = 0, 0, afterS
+	s.Crash.AfterTransactions, s.Crash.AfterWALBytes, s.Crash.AfterS, s.Crash.Inside = 0, 0, afterS, ""
 	return s
 }
 
@@ -44,13 +44,18 @@ func carryCrash(before, after, crashed scenario.Scenario) scenario.Scenario {
 	if crashed.Crash.AfterS > 0 && a.AfterS == b.AfterS && a.AfterTransactions == b.AfterTransactions && a.AfterWALBytes == b.AfterWALBytes {
 		s = withMoment(s, crashed.Crash.AfterS)
 	}
-	if before.Lanes = after.Lanes; before.Equal(after) {
+	if onlyLanesDiffer(before, after) {
 		s.Shrink = crashed.Shrink
 	}
 	if _, err := job.Check(s); err != nil {
 		return after
 	}
 	return s
+}
+
+func onlyLanesDiffer(a, b scenario.Scenario) bool {
+	a.Lanes = b.Lanes
+	return a.Equal(b)
 }
 
 // recrashAt crashes every lane again at a second of the race, in place of any later crash.

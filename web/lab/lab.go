@@ -133,11 +133,14 @@ func (c *Lab) step(crashed *scenario.Scenario) {
 }
 
 func (c *Lab) edited(before scenario.Scenario) {
-	if c.crashed == nil {
+	switch after := c.editor.Scenario; {
+	case c.crashed != nil:
+		c.step(new(carryCrash(before, after, *c.crashed)))
+	case onlyLanesDiffer(before, after):
+		c.link().Push()
+	default:
 		c.step(nil)
-		return
 	}
-	c.step(new(carryCrash(before, c.editor.Scenario, *c.crashed)))
 }
 
 // load starts over from a scenario, at the crash that it describes.

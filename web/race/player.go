@@ -29,6 +29,8 @@ type Player struct {
 
 	race     chart.Race
 	open     []int
+	arriving bool
+	taken    bool
 	headings []chart.Hit
 	gesture  gesture
 	root     js.Value
@@ -40,6 +42,9 @@ const raceTime = 20 * time.Second
 
 // Show shows a run as far as it has come. Call it from the run's Changed.
 func (c *Player) Show(run *Run) {
+	// While lanes arrive the playhead stays at the end, unless the user has taken it.
+	c.taken = c.arriving && run.Result != nil && c.Clock.At() < c.Clock.End()
+	c.arriving = run.Busy()
 	lanes := chart.RaceOf(&result.Result{Recoveries: run.Lanes()}).Lanes
 	for _, lane := range run.Plan.Lanes[len(lanes):] {
 		if run.Busy() {
@@ -50,24 +55,31 @@ func (c *Player) Show(run *Run) {
 }
 
 // ShowResult shows a whole result.
-func (c *Player) ShowResult(r *result.Result) { c.show(chart.RaceOf(r).Lanes) }
+func (c *Player) ShowResult(r *result.Result) {
+	c.arriving, c.taken = false, false
+	c.show(chart.RaceOf(r).Lanes)
+}
 
 func (c *Player) show(lanes []chart.Lane) {
 	c.Clock.Label, c.Clock.Draw = "Time since the restart", c.draw
 	c.Picture.Clicked, c.Picture.LaidOut = c.click, c.laidOut
 	c.race.Lanes = lanes
 	c.update()
-	c.Clock.Pause()
 	c.Clock.SetEnd(c.race.Duration(), raceTime)
-	c.Clock.Seek(c.Clock.End())
+	if !c.taken {
+		c.Clock.Pause()
+		c.Clock.Seek(c.Clock.End())
+	}
 }
 
 // Start plays from the beginning, or goes to a second other than 0.
 // With reduced motion it leaves the playhead at the end.
 func (c *Player) Start(at float64) {
-	if at > 0 {
+	switch {
+	case c.taken:
+	case at > 0:
 		c.Clock.Seek(at)
-	} else if !browser.ReducedMotion() {
+	case !browser.ReducedMotion():
 		c.Clock.Seek(0)
 		c.Clock.Play()
 	}

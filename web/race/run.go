@@ -79,7 +79,7 @@ func (r *Run) receive(event job.RunEvent) {
 	case event.Crashed != nil:
 		r.Result = event.Crashed
 	case event.Lane != nil:
-		r.early[event.Lane.Index] = event.Lane.Recovery
+		r.early[event.Lane.Index] = event.Lane.Recovery()
 		for next, ok := r.early[len(r.Lanes())]; ok; next, ok = r.early[len(r.Lanes())] {
 			r.Result.Recoveries = append(r.Result.Recoveries, next)
 		}

@@ -21,7 +21,7 @@ func Main() {
 }
 
 // progressInterval spares the page, which renders after each event.
-const progressInterval = 80 * time.Millisecond
+const progressInterval = 120 * time.Millisecond
 
 // Session keeps the last crash and its lanes for the next job. The zero Session is ready.
 type Session struct{ run.Session }
@@ -38,7 +38,7 @@ func (s *Session) Handle(ctx context.Context, request job.RunRequest, emit func(
 			}
 		},
 		Crashed: func(r *result.Result) { emit(job.RunEvent{Crashed: r}) },
-		Lane:    func(index int, r result.Recovery) { emit(job.RunEvent{Lane: &job.Lane{Index: index, Recovery: r}}) },
+		Lane:    func(index int, r result.Recovery) { emit(job.RunEvent{Lane: job.PackLane(index, r)}) },
 	})
 	return err
 }

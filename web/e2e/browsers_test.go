@@ -1,0 +1,96 @@
+//go:build unix
+
+package e2e
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"net/url"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"walsim/internal/browsertest"
+	"walsim/internal/testtool"
+)
+
+func TestTheMainJobInFirefox(t *testing.T) {
+	firefox := testtool.Firefox(t)
+	runMainJob(t, func(page *url.URL, home string) *exec.Cmd {
+		// Its own requests to Mozilla go to the test's server as their proxy, and end there.
+		preferences := fmt.Sprintf(`user_pref("network.proxy.type", 1); user_pref("network.proxy.failover_direct", false);
+			user_pref("network.proxy.allow_bypass", false); user_pref("network.trr.mode", 5);
+			user_pref("network.proxy.http", %[1]q); user_pref("network.proxy.http_port", %[2]s);
+			user_pref("network.proxy.ssl", %[1]q); user_pref("network.proxy.ssl_port", %[2]s);
+			user_pref("network.captive-portal-service.enabled", false); user_pref("network.connectivity-service.enabled", false);
+			user_pref("network.dns.disablePrefetch", true); user_pref("datareporting.policy.dataSubmissionEnabled", false);`,
+			page.Hostname(), page.Port())
+		if err := os.WriteFile(filepath.Join(home, "user.js"), []byte(preferences), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		return exec.Command(firefox, "--headless", "--no-remote", "--profile", home, page.String())
+	})
+}
+
+func TestTheMainJobInWebKit(t *testing.T) {
+	installed, _ := filepath.Glob("/usr/lib/*/webkit2gtk-*/MiniBrowser")
+	webKit := testtool.Program(t, "WebKitGTK's MiniBrowser", append([]string{os.Getenv("WALSIM_WEBKIT")}, installed...)...)
+	display := testtool.Program(t, "xvfb-run", "xvfb-run")
+	runMainJob(t, func(page *url.URL, _ string) *exec.Cmd {
+		return exec.Command(display, "--auto-servernum", webKit, page.String())
+	})
+}
+
+// runMainJob serves the site with drive.js added, opens it in a browser, and checks what that reports.
+func runMainJob(t *testing.T, browser func(page *url.URL, home string) *exec.Cmd) {
+	site := browsertest.SiteDir(t)
+	index, err := os.ReadFile(filepath.Join(site, "index.html"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	reports := make(chan string, 1)
+	mux := http.NewServeMux()
+	mux.Handle("GET /lab/", http.StripPrefix("/lab", http.FileServer(http.Dir(site))))
+	mux.HandleFunc("GET /lab/{$}", func(w http.ResponseWriter, _ *http.Request) {
+		_, _ = w.Write(bytes.Replace(index, []byte("</head>"), []byte(`<script src="drive.js"></script></head>`), 1))
+	})
+	mux.HandleFunc("GET /lab/drive.js", func(w http.ResponseWriter, r *http.Request) { http.ServeFile(w, r, "testdata/drive.js") })
+	mux.HandleFunc("POST /lab/report", func(_ http.ResponseWriter, r *http.Request) {
+		text, _ := io.ReadAll(r.Body)
+		select {
+		case reports <- string(text):
+		default:
+		}
+	})
+	server := httptest.NewServer(mux)
+	defer server.Close()
+
+	page, _ := url.Parse(server.URL + "/lab/" + fragment("machine", small()))
+	home := t.TempDir()
+	command := browser(page, home)
+	command.Env = append(os.Environ(), "HOME="+home, "TMPDIR="+home)
+	command.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	if err := command.Start(); err != nil {
+		t.Fatal(err)
+	}
+	defer func() {
+		_ = syscall.Kill(-command.Process.Pid, syscall.SIGTERM) // the browser and its helpers
+		_ = command.Wait()                                      // which reports that signal
+	}()
+	select {
+	case report := <-reports:
+		wantText(t, report, "drawn\n", "accepts connections")
+		if strings.Count(strings.ToLower(report), "\tverified") != 2 {
+			t.Errorf("not both lanes are verified:\n%s", report)
+		}
+	case <-time.After(3 * time.Minute):
+		t.Error("the browser reported nothing")
+	}
+}
