@@ -1,0 +1,108 @@
+package lesson
+
+import (
+	_ "embed"
+	"encoding/json"
+	"fmt"
+	"strings"
+	"sync"
+)
+
+// Glossary maps terms to what they mean.
+type Glossary map[string]string
+
+//go:embed glossary.json
+var glossaryFile []byte
+
+// Terms is the glossary that every lesson shares. The caller must not change it.
+var Terms = sync.OnceValue(func() (terms Glossary) {
+	if err := json.Unmarshal(glossaryFile, &terms); err != nil {
+		panic(err) // built in, and read by this package's test
+	}
+	return terms
+})
+
+// Define looks a term up, in any letter case and with or without a plural's "s".
+func (g Glossary) Define(term string) (meaning string, found bool) {
+	for _, form := range []string{term, strings.TrimSuffix(term, "s")} {
+		for known, meaning := range g {
+			if strings.EqualFold(known, form) {
+				return meaning, true
+			}
+		}
+	}
+	return "", false
+}
+
+// Role is what a stretch of text is.
+type Role uint8
+
+// The roles.
+const (
+	Plain  Role = iota
+	Code        // `shared_buffers`
+	Term        // [WAL], or [the log|WAL]
+	Figure      // {stock.redo_s}, or {a.redo_s / b.redo_s | times}
+)
+
+// Span is a stretch of a paragraph. Its text is never markup.
+type Span struct {
+	Role    Role
+	Text    string
+	Meaning string // of a Term
+}
+
+// Fill splits a paragraph of one of the lesson's steps into spans.
+// While facts is nil, an ellipsis stands for each figure.
+func (l *Lesson) Fill(paragraph string, facts *Facts) []Span {
+	spans, _ := l.spans(paragraph, facts) // checked by Parse
+	return spans
+}
+
+func (l *Lesson) spans(paragraph string, facts *Facts) ([]Span, error) {
+	const openers, closers = "`[{", "`]}"
+	var spans []Span
+	for paragraph != "" {
+		at := strings.IndexAny(paragraph, openers)
+		if at < 0 {
+			return append(spans, Span{Text: paragraph}), nil
+		}
+		if at > 0 {
+			spans = append(spans, Span{Text: paragraph[:at]})
+		}
+		which := strings.IndexByte(openers, paragraph[at])
+		inside, rest, closed := strings.Cut(paragraph[at+1:], closers[which:which+1])
+		if !closed {
+			return nil, fmt.Errorf("the %c before %.30q is never closed", openers[which], inside)
+		}
+		span, err := l.span(Code+Role(which), inside, facts)
+		if err != nil {
+			return nil, err
+		}
+		spans, paragraph = append(spans, span), rest
+	}
+	return spans, nil
+}
+
+func (l *Lesson) span(role Role, inside string, facts *Facts) (span Span, err error) {
+	span = Span{Role: role, Text: inside}
+	switch {
+	case role == Term:
+		shown, term, renamed := strings.Cut(inside, "|")
+		if !renamed {
+			term = shown
+		}
+		var found bool
+		if span.Meaning, found = l.Terms.Define(term); !found {
+			span.Meaning, found = Terms().Define(term)
+		}
+		if span.Text = shown; !found {
+			err = fmt.Errorf(`%q is not in the glossary: add it to the lesson's "terms"`, term)
+		}
+	case role == Figure && facts == nil:
+		span.Text = "…"
+	case role == Figure:
+		_, span.Text, err = facts.figure(inside)
+	}
+	return span, err
+}
