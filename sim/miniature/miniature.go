@@ -115,6 +115,10 @@ func (s *shrinker) workload(w scenario.WorkloadPlan, transactions float64) scena
 	}
 	w.Accounts = flooredAloud(s, w.Accounts, minAccounts, "the database", "there are too many distinct pages and page images")
 	branches := floored(s, w.Branches, max(minBranches, 8*s.clients))
+	const fewestEach = 50 // below this, the part-filled pages of each client are over a twentieth of all
+	if each := transactions / float64(s.factor*int64(max(1, w.Clients))); each > 0 && each < fewestEach && w.Clients > 1 {
+		s.warn("At 1/%d size each client runs only about %.0f transactions, and starts pages of its own for them: there are too many distinct pages.", s.factor, each)
+	}
 	// Packed teller pages are pruned at almost every update until rows have moved off
 	// them. That is brief in a long run, but tellers kept at a floor would never get past it.
 	const updatesToSettle = 50
