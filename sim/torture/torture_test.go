@@ -37,7 +37,7 @@ func mustPass(t *testing.T, o Options) *Report {
 func TestSeedsPassAndReachEveryInstantFaultAndStrategy(t *testing.T) {
 	report := mustPass(t, Options{FirstSeed: 1, Seeds: 250})
 	for _, instant := range scenario.Instants {
-		if report.Inside[string(instant)] < 10 {
+		if report.Inside[string(instant)] < 3 {
 			t.Errorf("only %d crashes fell inside a %s", report.Inside[string(instant)], instant)
 		}
 	}

@@ -141,7 +141,9 @@ func TestARewoundPageIsNamed(t *testing.T) {
 	for _, id := range []pg.PageID{accounts.Heap.Page(3), h.table("branches").Heap.Page(0)} {
 		db := h.after.Clone()
 		*db.At(id) = *h.before.At(id)
-		wantProblem(t, Check(db, h.told), id.String())
+		report := Check(db, h.told)
+		wantProblem(t, report, id.String())
+		wantProblem(t, report, "balance: ")
 	}
 	db, leaf := h.after.Clone(), accounts.Indexes[0].Rel.Page(1)
 	*db.At(leaf) = *h.before.At(leaf)
@@ -151,13 +153,12 @@ func TestARewoundPageIsNamed(t *testing.T) {
 func TestALostCommitIsNamed(t *testing.T) {
 	h := tpcb(t)
 	db, _ := h.redo(nil)
-	lost := slices.Collect(h.told.Commits())[50]
+	lost := slices.Max(slices.Collect(h.told.Commits()))
 	db.SetStatus(lost, access.Aborted)
 	report := Check(db, h.told)
 	wantProblem(t, report, fmt.Sprintf("transaction %d was acknowledged", lost))
 	wantProblem(t, report, fmt.Sprintf("the row that transaction %d committed is missing", lost))
 	wantProblem(t, report, "pgbench_accounts", fmt.Sprintf("transaction %d committed", lost))
-	wantProblem(t, report, "balance: ")
 }
 
 func TestACommitInDoubtIsWhollyThereOrWhollyAbsent(t *testing.T) {
