@@ -1,23 +1,30 @@
 package cost
 
-const assumed = "assumed"
+// The sources. The fits are least squares on the relative error in redo's CPU time,
+// drawn towards first estimates. Items that always occur together share their
+// cost only as those estimates did, so a sum is firmer than any one of its terms.
+const (
+	assumed      = "assumed"
+	fittedUser   = "fitted to the user time of PostgreSQL 18.6's redo in 15 runs, on AMD EPYC"
+	fittedSystem = "fitted to the system time of PostgreSQL 18.6's redo in 15 runs, on AMD EPYC"
+)
 
 // Table prices every Item.
 var Table = [ItemCount]Cost{
-	ReadRecord:       {"read record", Decode, 120_000, "record decoded", assumed},
-	ChecksumWALByte:  {"checksum WAL", Decode, 200, "WAL byte checked and copied", assumed},
+	ReadRecord:       {"read record", Decode, 230_000, "record decoded", fittedUser},
+	ChecksumWALByte:  {"checksum WAL", Decode, 170, "WAL byte checked and copied", fittedUser},
 	DecompressByte:   {"decompress", Decode, 400, "page byte restored", assumed},
-	PrefetchBlock:    {"prefetch block", Prefetch, 80_000, "block reference examined", assumed},
-	ApplyRecord:      {"apply record", Apply, 80_000, "record dispatched", assumed},
-	RedoBlock:        {"redo block", Apply, 120_000, "block reference redone", assumed},
-	RedoTuple:        {"redo tuple", Apply, 30_000, "tuple of a multi-insert", assumed},
-	RedoPrune:        {"redo prune", Apply, 1_200_000, "page compacted", assumed},
-	RestoreImage:     {"restore image", Apply, 800_000, "page image", assumed},
-	BufferLookup:     {"buffer look-up", Buffers, 80_000, "look-up and pin", assumed},
-	BufferReplace:    {"buffer replacement", Buffers, 600_000, "buffer given to another page", assumed},
-	BufferFirstUse:   {"buffer first use", Kernel, 5_000_000, "buffer faulted in", assumed},
+	PrefetchBlock:    {"prefetch block", Prefetch, 55_000, "block reference examined", fittedUser},
+	ApplyRecord:      {"apply record", Apply, 110_000, "record dispatched", fittedUser},
+	RedoBlock:        {"redo block", Apply, 160_000, "block reference redone", fittedUser},
+	RedoTuple:        {"redo tuple", Apply, 22_000, "tuple of a multi-insert", fittedUser},
+	RedoPrune:        {"redo prune", Apply, 1_250_000, "page compacted", fittedUser},
+	RestoreImage:     {"restore image", Apply, 860_000, "page image", fittedUser},
+	BufferLookup:     {"buffer look-up", Buffers, 95_000, "look-up and pin", fittedUser},
+	BufferReplace:    {"buffer replacement", Buffers, 850_000, "buffer given to another page", fittedUser},
+	BufferFirstUse:   {"buffer first use", Kernel, 8_800_000, "buffer faulted in", fittedSystem},
 	BufferScan:       {"buffer scan", Buffers, 5_000, "buffer header examined", assumed},
-	ChecksumPage:     {"checksum page", Buffers, 700_000, "page read or written", assumed},
+	ChecksumPage:     {"checksum page", Buffers, 1_700_000, "page read or written", fittedUser},
 	IndexReference:   {"index reference", Index, 800_000, "block reference added to the index in shared memory", "calibrated on the scan of the on-demand post's run A"},
 	IndexCoding:      {"index coding", Index, 10_000, "number written to the index on disk, or read from it", assumed},
 	ReplayPage:       {"replay page", Index, 2_000_000, "page replayed on demand", assumed},
@@ -36,15 +43,15 @@ var Table = [ItemCount]Cost{
 	CopyRow:          {"copy row", Query, 400_000, "row parsed and stored by COPY", assumed},
 	SortRow:          {"sort row", Query, 200_000, "row sorted into a new index", assumed},
 	ScanRow:          {"scan row", Query, 40_000, "row seen by a scan", assumed},
-	SystemCall:       {"system call", Kernel, 400_000, "call", assumed},
+	SystemCall:       {"system call", Kernel, 530_000, "call", fittedSystem},
 	OpenFile:         {"open file", Kernel, 5_000_000, "file opened and closed", assumed},
 	ListEntry:        {"list entry", Kernel, 450_000, "directory entry", assumed},
-	CopyFromCacheKiB: {"copy from cache", Kernel, 150_000, "KiB read", assumed},
-	CopyToCacheKiB:   {"copy to cache", Kernel, 350_000, "KiB written", assumed},
-	CacheFillKiB:     {"fill cache", Kernel, 250_000, "KiB of page cache allocated", assumed},
+	CopyFromCacheKiB: {"copy from cache", Kernel, 190_000, "KiB read", fittedSystem},
+	CopyToCacheKiB:   {"copy to cache", Kernel, 380_000, "KiB written", fittedSystem},
+	CacheFillKiB:     {"fill cache", Kernel, 140_000, "KiB of page cache allocated", fittedSystem},
 	CacheDropKiB:     {"drop cache", Kernel, 30_000, "KiB of page cache freed", assumed},
 	WritebackKiB:     {"write back", Kernel, 100_000, "KiB handed to the device", assumed},
 	SyncFile:         {"sync file", Kernel, 30_000_000, "fsync, without its waits", assumed},
-	DeviceRequest:    {"device request", Kernel, 4_000_000, "request submitted", assumed},
-	ContextSwitch:    {"context switch", Kernel, 2_000_000, "sleep and wake-up", assumed},
+	DeviceRequest:    {"device request", Kernel, 6_200_000, "request submitted", fittedSystem},
+	ContextSwitch:    {"context switch", Kernel, 5_600_000, "sleep and wake-up", fittedSystem},
 }

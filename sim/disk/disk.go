@@ -20,6 +20,11 @@ const (
 	Unit = 256 * hardware.KiB
 	// QueueDepth is how many requests may be outstanding before submitters have to wait.
 	QueueDepth = 128
+
+	// A disk's latency is that of a small request. A larger one also has its
+	// further bytes to move, at an assumed speed of a few PCIe lanes or a 16 Gbit/s network.
+	smallRequest  = 8 * hardware.KiB
+	linkBytesPerS = 2 * hardware.GiB
 )
 
 // Request is one read or write of adjacent bytes.
@@ -94,7 +99,8 @@ func (d *Device) Submit(now host.Time, r Request) (done, room host.Time) {
 	d.gateFreeAt = p.to
 	d.gate = append(d.gate, p)
 
-	*slot = p.from + d.jittered(latency)/host.Time(d.scale.Divisor(r.Waiter))
+	latency = d.jittered(latency) + duration(max(0, r.Bytes-smallRequest), linkBytesPerS)
+	*slot = p.from + latency/host.Time(d.scale.Divisor(r.Waiter))
 	return *slot, room
 }
 
