@@ -11,6 +11,7 @@ import (
 
 	"walsim/sim/datadir"
 	"walsim/sim/inspect"
+	"walsim/web/explain"
 	"walsim/web/report"
 )
 
@@ -98,17 +99,8 @@ func inspectionText(r *inspect.Report) string {
 }
 
 func walSummary(r *inspect.Report, notes ...string) string {
-	from := "its first record"
-	if r.State != "" {
-		from = fmt.Sprintf("the redo point of a cluster that was %s", r.State)
-	}
-	paragraphs := append([]string{
-		fmt.Sprintf("%s of PostgreSQL %d WAL, from %s, %s, to %s: %s, %s and %s.", report.Bytes(r.WAL.Bytes), r.PostgreSQL, from, r.Start, r.End.LSN,
-			report.Counted(r.WAL.Records, "record"), report.Counted(r.WAL.FullPageImages, "full-page image"), report.Counted(r.WAL.DistinctPages, "distinct page")),
-		fmt.Sprintf("It ends at byte %s of %s, because %s.", report.Count(r.End.Offset), r.End.File, r.End.Reason),
-	}, notes...)
 	var text strings.Builder
-	for _, paragraph := range paragraphs {
+	for _, paragraph := range append(explain.WALSummary(r), notes...) {
 		text.WriteString(strings.TrimSpace(report.Wrap(paragraph)) + "\n")
 	}
 	return text.String()

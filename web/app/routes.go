@@ -6,6 +6,7 @@ import (
 	"walsim/web/lab"
 	"walsim/web/link"
 	"walsim/web/proposals"
+	"walsim/web/yours"
 )
 
 // Page is what a route shows. It is made on the first visit, and kept.
@@ -25,4 +26,5 @@ type route struct {
 var routes = []route{
 	{lab.Name, "Lab", func() Page { return lab.New() }},
 	{proposals.Name, "Proposals", func() Page { return proposals.New() }},
+	{yours.Name, "Your database", func() Page { return new(yours.Page) }},
 }

@@ -3,7 +3,6 @@ package simulate
 
 import (
 	"context"
-	"time"
 
 	"walsim/sim/miniature"
 	"walsim/sim/result"
@@ -20,25 +19,16 @@ func Main() {
 	)
 }
 
-// progressInterval spares the page, which renders after each event.
-const progressInterval = 120 * time.Millisecond
-
 // Session keeps the last crash and its lanes for the next job. The zero Session is ready.
 type Session struct{ run.Session }
 
 // Handle does job.Run.
 func (s *Session) Handle(ctx context.Context, request job.RunRequest, emit func(job.RunEvent)) error {
-	var lastProgress time.Time
 	_, err := s.Run(ctx, request.Scenario, run.Options{
 		Trace: request.Trace, NoLanes: request.NoLanes, Budget: miniature.Browser,
-		Progress: func(progress result.Progress) {
-			if time.Since(lastProgress) >= progressInterval {
-				lastProgress = time.Now()
-				emit(job.RunEvent{Progress: &progress})
-			}
-		},
-		Crashed: func(r *result.Result) { emit(job.RunEvent{Crashed: r}) },
-		Lane:    func(index int, r result.Recovery) { emit(job.RunEvent{Lane: job.PackLane(index, r)}) },
+		Progress: worker.Sparingly(func(progress result.Progress) { emit(job.RunEvent{Progress: &progress}) }),
+		Crashed:  func(r *result.Result) { emit(job.RunEvent{Crashed: r}) },
+		Lane:     func(index int, r result.Recovery) { emit(job.RunEvent{Lane: job.PackLane(index, r)}) },
 	})
 	return err
 }

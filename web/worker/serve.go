@@ -37,6 +37,18 @@ func (j Job[Request, Event]) Handle(run func(ctx context.Context, request Reques
 	}}
 }
 
+// Sparingly drops reports that follow too soon on another, since the page renders after each event.
+func Sparingly[T any](report func(T)) func(T) {
+	const interval = 120 * time.Millisecond
+	var last time.Time
+	return func(value T) {
+		if time.Since(last) >= interval {
+			last = time.Now()
+			report(value)
+		}
+	}
+}
+
 type filesKey struct{}
 
 // Files is what the page passed to StartWithFiles.

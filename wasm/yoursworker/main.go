@@ -1,0 +1,6 @@
+// Command yoursworker reads a user's logs and WAL, in a Web Worker.
+package main
+
+import "walsim/web/consult"
+
+func main() { consult.Main() }

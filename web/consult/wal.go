@@ -1,0 +1,57 @@
+package consult
+
+import (
+	"context"
+	"fmt"
+	"io/fs"
+	"slices"
+	"strings"
+
+	"walsim/engine/strategy"
+	"walsim/sim/datadir"
+	"walsim/sim/inspect"
+	"walsim/sim/miniature"
+	"walsim/sim/replay"
+	"walsim/sim/result"
+	"walsim/web/explain"
+	"walsim/web/job"
+	"walsim/web/report"
+)
+
+// maxWAL keeps a comparison within a tab's memory, and within a minute or so.
+const maxWAL = 512 << 20
+
+func replayWAL(ctx context.Context, request job.ReplayRequest, emit func(job.Finding)) error {
+	in, err := open(filesOf(ctx, request.Paths), request.Paths)
+	if err != nil {
+		return err
+	}
+	if in.Bytes() > maxWAL {
+		return fmt.Errorf("it holds %s of WAL, and the page takes up to %s. The command takes any amount: run “walsim inspect PATH” and “walsim replay PATH”", report.Bytes(in.Bytes()), report.Bytes(maxWAL))
+	}
+	var names []string
+	for _, info := range strategy.Table {
+		names = append(names, info.Name)
+	}
+	outcome, err := replay.Run(ctx, in, request.Scenario.WithStrategies(names...), replay.Options{
+		Trace: true, Budget: miniature.Browser, Progress: progressTo(emit),
+		Inspected: func(found *inspect.Report) { emit(job.Finding{Sheet: new(explain.WAL(found))}) },
+		Lane:      func(index int, r result.Recovery) { emit(job.Finding{Lane: job.PackLane(index, r)}) },
+	})
+	if err == nil {
+		emit(job.Finding{Caveats: outcome.Caveats})
+	}
+	return err
+}
+
+// open looks at the one file or folder that was given, or else at all of them as a folder.
+func open(files fs.FS, paths []string) (*datadir.Input, error) {
+	top := "."
+	if len(paths) > 0 {
+		first, _, _ := strings.Cut(paths[0], "/")
+		if !slices.ContainsFunc(paths, func(path string) bool { return path != first && !strings.HasPrefix(path, first+"/") }) {
+			top = first
+		}
+	}
+	return datadir.Open(files, top)
+}

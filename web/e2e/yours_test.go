@@ -1,0 +1,151 @@
+package e2e
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/chromedp/cdproto/input"
+
+	"walsim/engine/strategy"
+	"walsim/internal/browsertest"
+	"walsim/internal/testcluster"
+	"walsim/web/link"
+)
+
+const (
+	answered  = "#yours-answered"
+	pastedLog = `db-1 | 2026-03-04 10:00:00.100 UTC [7] LOG:  database system was interrupted; last known up at 2026-03-04 09:00:00 UTC
+db-1 | 2026-03-04 10:00:00.300 UTC [7] LOG:  redo starts at 0/1000000
+db-1 | 2026-03-04 10:00:04.400 UTC [7] LOG:  redo done at 0/7000000 system usage: CPU: user: 0.30 s, system: 0.70 s, elapsed: 4.10 s
+db-1 | 2026-03-04 10:00:06.600 UTC [1] LOG:  database system is ready to accept connections
+primary_conninfo = 'password=hunter2'
+`
+)
+
+func openYours(t testing.TB, view string) *browsertest.Tab {
+	t.Helper()
+	return browsertest.Open(t, link.Link{Page: "yours", View: view}.String())
+}
+
+func paste(tab *browsertest.Tab, text string) {
+	tab.Choose("#yours-text", text)
+	tab.Click("#yours-ask")
+}
+
+func TestAPastedLogGetsItsAnswer(t *testing.T) {
+	tab := openYours(t, "log")
+	paste(tab, pastedLog)
+	tab.Wait(answered)
+	tab.WaitText("#yours-headline", "Expect about")
+	tab.WaitText("#yours-logged", "after 6.5 s")
+	tab.WaitText("#yours-today", "recovery_prefetch = off")
+	tab.WaitText("#yours-patched", "on-demand")
+	tab.CheckAccessibility()
+
+	tab.Choose("#ask-disk", "nvme")
+	tab.WaitText("#yours-headline", "does not match your log")
+	if tab.Has("#yours-today") {
+		t.Error("changes are ranked although the prediction missed")
+	}
+	tab.Resize(390, 800)
+	tab.CheckFits()
+
+	tab.Click("#yours-lab")
+	tab.Wait("#race")
+	if s := linkOf(t, tab).Scenario; s.Get("crash.after_wal_bytes") != "96MB" || strings.Contains(string(s.JSON()), "hunter2") {
+		t.Errorf("the lab got %s", s.JSON())
+	}
+}
+
+func TestChosenFilesBadInputAndCancelling(t *testing.T) {
+	tab := openYours(t, "log")
+	paste(tab, "<b>hello</b>")
+	tab.WaitText("#yours-error", "holds no crash recovery log")
+	tab.Type("#ask-deadline", "soon")
+	tab.WaitText("#ask-deadline-note", "is not a number")
+	tab.Type("#ask-deadline", "30s")
+
+	log := filepath.Join(t.TempDir(), "killed.log")
+	if err := os.WriteFile(log, []byte("LOG:  redo starts at 0/1000000\nLOG:  redo in progress, elapsed time: 3.00 s, current LSN: 0/5000000\n"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	tab.Upload("#yours-files", log)
+	tab.Click("#yours-cancel")
+	tab.Wait("#yours-cancelled")
+	tab.Click("#yours-ask")
+	tab.WaitText("#yours-headline", "at least")
+	tab.WaitText("#yours-deadline", "no telling")
+}
+
+const walRaced = "#yours-race[data-done]"
+
+// crashedCluster is PostgreSQL 18, killed under pgbench with at least so much WAL to replay.
+func crashedCluster(t testing.TB, scale string, walBytes int, initdb ...string) *testcluster.Cluster {
+	cluster := testcluster.New(t, 18, initdb...)
+	cluster.Start()
+	cluster.Pgbench("-i", "-s", scale)
+	cluster.SQL("checkpoint")
+	enough := fmt.Sprintf("select pg_current_wal_lsn() - redo_lsn >= %d from pg_control_checkpoint()", walBytes)
+	for !strings.HasPrefix(cluster.SQL(enough), "t") {
+		cluster.Pgbench("-n", "-c", "4", "-t", "250")
+	}
+	cluster.Crash()
+	return cluster
+}
+
+// drop drags files or folders from the desktop onto the page.
+func drop(tab *browsertest.Tab, paths ...string) {
+	data := &input.DragData{Items: []*input.DragDataItem{}, Files: paths, DragOperationsMask: 1}
+	for _, step := range []input.DispatchDragEventType{"dragEnter", "dragOver", "drop"} {
+		browsertest.Call(tab, input.DispatchDragEvent, input.DispatchDragEventParams{Type: step, X: 200, Y: 200, Data: data})
+	}
+}
+
+func TestRealWALDroppedOnThePage(t *testing.T) {
+	cluster := crashedCluster(t, "1", 3<<20)
+	tab := openYours(t, "log")
+	drop(tab, cluster.Data)
+	tab.Wait(walRaced)
+	tab.WaitText("#yours-contents", "PostgreSQL 18 WAL")
+	tab.WaitText("#yours-types", "Heap/HOT_UPDATE")
+	if figures := tab.Property("#yours-race table", "textContent"); strings.Count(figures, "verified") != len(strategy.Table) || strings.Contains(figures, "not verified") {
+		t.Errorf("not every strategy verified: %s", figures)
+	}
+	tab.Resize(390, 800)
+	tab.CheckFits()
+	tab.Resize(1440, 900)
+
+	tab.Upload("#yours-folder", filepath.Join(cluster.Data, "pg_wal"))
+	tab.WaitText("#yours-contents", "from its first record")
+	tab.Wait(walRaced)
+	if figures := tab.Property("#yours-race table", "textContent"); !strings.Contains(figures, "not verified") {
+		t.Errorf("WAL alone was called verified: %s", figures)
+	}
+
+	tab.Upload("#yours-segments", filepath.Join(cluster.Data, "postgresql.conf"))
+	tab.WaitText("#yours-error", "postgresql.conf")
+	tab.CheckAccessibility()
+}
+
+// BenchmarkRealWAL drops 256 MB of pgbench's WAL, cancels once, and then times
+// it from the drop to the first lane and to the last of all strategies.
+func BenchmarkRealWAL(b *testing.B) {
+	cluster := crashedCluster(b, "20", 256<<20, "--wal-segsize=16")
+	for b.Loop() {
+		b.StopTimer()
+		tab := openYours(b, "wal")
+		drop(tab, cluster.Data)
+		tab.Click("#yours-cancel")
+		tab.Wait("#yours-cancelled")
+		b.StartTimer()
+		dropped := time.Now()
+		drop(tab, cluster.Data)
+		tab.Wait("#yours-race")
+		b.ReportMetric(time.Since(dropped).Seconds(), "s-to-first-lane")
+		tab.Wait(walRaced)
+	}
+}

@@ -1,0 +1,79 @@
+package picked
+
+import (
+	"errors"
+	"io"
+	"io/fs"
+
+	"github.com/vugu/vugu/js"
+)
+
+// FS works only in a worker, where files can be read without waiting.
+func (s Selection) FS() fs.FS {
+	files, shared := newTree(), &blocks{reader: js.Global().Get("FileReaderSync").New(), kept: map[blockID]js.Value{}}
+	for at, path := range s.Paths {
+		file := s.Files.Index(at)
+		size := int64(file.Get("size").Float())
+		files.add(path, size, &browserFile{file, size, shared})
+	}
+	return files
+}
+
+// Asking the browser for part of a file costs as much as copying a hundred
+// kilobytes. So files are read in large blocks, and enough are kept, outside Go's
+// memory, to hold all the WAL that the page takes: replay reads it at random.
+const blockSize, keptBlocks = 256 << 10, 2560
+
+type blocks struct {
+	reader js.Value
+	kept   map[blockID]js.Value // each a Uint8Array
+	order  []blockID            // oldest first
+}
+
+type blockID struct {
+	file  *browserFile
+	start int64
+}
+
+type browserFile struct {
+	file   js.Value
+	size   int64
+	blocks *blocks
+}
+
+var errUnreadable = errors.New("the browser can no longer read it: it may have changed since it was chosen")
+
+func (f *browserFile) ReadAt(p []byte, offset int64) (done int, err error) {
+	defer func() {
+		if recover() != nil { // a JavaScript exception
+			err = errUnreadable
+		}
+	}()
+	for done < len(p) {
+		at := offset + int64(done)
+		if at >= f.size {
+			return done, io.EOF
+		}
+		copied := js.CopyBytesToGo(p[done:], f.block(at-at%blockSize).Call("subarray", at%blockSize))
+		if copied == 0 {
+			return done, errUnreadable
+		}
+		done += copied
+	}
+	return done, nil
+}
+
+func (f *browserFile) block(start int64) js.Value {
+	b, id := f.blocks, blockID{f, start}
+	bytes, ok := b.kept[id]
+	if !ok {
+		if len(b.order) == keptBlocks {
+			b.kept[b.order[0]].Get("buffer").Call("transfer", 0) // frees it now, not when Go next collects
+			delete(b.kept, b.order[0])
+			b.order = b.order[1:]
+		}
+		bytes = js.Global().Get("Uint8Array").New(b.reader.Call("readAsArrayBuffer", f.file.Call("slice", start, start+blockSize)))
+		b.kept[id], b.order = bytes, append(b.order, id)
+	}
+	return bytes
+}

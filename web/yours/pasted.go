@@ -1,0 +1,107 @@
+package yours
+
+import (
+	"errors"
+	"strings"
+
+	"github.com/vugu/vugu"
+
+	"walsim/sim/advice/question"
+	"walsim/sim/scenario"
+	"walsim/web/browser"
+	"walsim/web/dom"
+	"walsim/web/job"
+	"walsim/web/link"
+	"walsim/web/picked"
+	"walsim/web/ui"
+	"walsim/web/worker"
+)
+
+// Pasted takes pasted text, files of text and answers, and shows the advice.
+type Pasted struct {
+	text    string
+	files   picked.Selection
+	answers question.Answers
+	asked   bool // after which each change of an answer asks again
+
+	work    Work
+	answer  Sheet
+	labLink string // empty until the answer is whole
+	copied  string
+}
+
+func (c *Pasted) take(files picked.Selection, err error) {
+	if err != nil {
+		c.work.refuse(err)
+		return
+	}
+	c.files = files
+	c.ask(true)
+}
+
+func (c *Pasted) forgetFiles() { c.files = picked.Selection{} }
+
+func (c *Pasted) set(name question.Name, value string) {
+	if c.answers == nil {
+		c.answers = question.Answers{}
+	}
+	if c.answers[name] = value; c.asked {
+		c.ask(false)
+	}
+}
+
+func (c *Pasted) ask(reveal bool) {
+	known, err := c.answers.Check()
+	text := c.text
+	if strings.TrimSpace(text) == "" {
+		text = ""
+	}
+	if err == nil && text == "" && len(c.files.Paths) == 0 && len(known) == 0 {
+		err = errors.New("there is nothing to go by. Paste a log or settings, or answer a question")
+	}
+	if c.answer.stale, c.labLink = true, ""; err != nil {
+		c.work.refuse(err)
+		return
+	}
+	c.asked, c.copied = true, ""
+	c.work.begin(func(found job.Finding) {
+		c.answer.show(*found.Sheet)
+		if found.Scenario != nil {
+			c.labLink = link.Link{Page: "lab", View: "race", Scenario: found.Scenario}.String()
+		} else if reveal {
+			dom.AfterRender(func() { ui.Reveal("yours-headline") })
+		}
+	}, func(event func(job.Finding), done func(error)) *worker.Call {
+		return job.Advise.StartWithFiles(job.Consultant, job.AdviseRequest{Text: text, Paths: c.files.Paths, Answers: c.answers}, c.files.Files, event, done)
+	})
+}
+
+// Compute dims the part of an answer whose rest will not come.
+func (c *Pasted) Compute(vugu.ComputeCtx) {
+	if !c.work.busy && c.labLink == "" {
+		c.answer.stale = true
+	}
+}
+
+func (c *Pasted) copy() {
+	if c.copied = "The browser refused"; browser.Copy(c.answer.sheet.Text()) {
+		c.copied = "Copied"
+	}
+}
+
+// Questions is the form for the main questions, or for the others.
+type Questions struct {
+	Main    bool
+	Answers question.Answers
+	Changed func(name question.Name, value string)
+}
+
+func (c *Questions) problem(q question.Question) string {
+	_, err := question.Answers{q.Name: c.Answers[q.Name]}.Check()
+	if fault, ok := errors.AsType[*scenario.FieldError](err); ok {
+		return fault.Message
+	}
+	return ""
+}
+
+func idOf(q question.Question) string { return "ask-" + string(q.Name) }
