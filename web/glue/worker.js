@@ -6,7 +6,10 @@ addEventListener(
   async (/** @type {MessageEvent<WebAssembly.Module>} */ { data: module }) => {
     try {
       const go = new Go();
-      const ended = go.run(await WebAssembly.instantiate(module, go.importObject));
+      const instance = await WebAssembly.instantiate(module, go.importObject);
+      // Each growth sets off the browser's collector, so take 160 MiB at once. Untouched, it costs nothing.
+      /** @type {WebAssembly.Memory} */ (instance.exports.mem).grow(160 * 16);
+      const ended = go.run(instance);
       postMessage(["ready", ""]);
       await ended;
       postMessage(["died", "it ran out of memory or met a bug, which the browser's console describes"]);
