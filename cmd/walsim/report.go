@@ -18,14 +18,14 @@ func init() {
 type reportCommand struct {
 	scenarioFlags
 	As    string   `enum:"text,markdown,csv,race,machine,pages,time,cpu" default:"text" help:"A table (text, markdown, csv) or an SVG picture (race, machine, pages, time, cpu)."`
-	Width int      `default:"1200" help:"A picture's width in pixels."`
+	Width *int     `placeholder:"PIXELS" help:"A picture's width. The default is that of the page's exports."`
 	At    *float64 `placeholder:"SECONDS" help:"Where a picture's playhead stands. The default is the end."`
 	Dark  bool     `help:"Draw a picture in the dark theme."`
 }
 
 // Validate is called by kong, before any work starts.
 func (c *reportCommand) Validate() error {
-	if c.Width < 330 || c.Width > 8000 {
+	if c.Width != nil && (*c.Width < 330 || *c.Width > 8000) {
 		return errors.New("--width must be from 330 to 8000")
 	}
 	if c.At != nil && !(*c.At >= 0) {
@@ -62,12 +62,15 @@ func (c *reportCommand) render(outcome *result.Result, from report.Provenance) [
 	if write := report.Forms[c.As]; write != nil {
 		return []byte(write(report.Figures(outcome.Recoveries), from))
 	}
-	theme, at := draw.Light, chart.End
+	theme, at, style := draw.Light, chart.End, chart.Style{Width: chart.ExportWidth}
+	if c.Width != nil {
+		style.Width = float64(*c.Width)
+	}
 	if c.Dark {
 		theme = draw.Dark
 	}
 	if c.At != nil {
 		at = *c.At
 	}
-	return chart.Export(chart.Named(c.As, outcome), chart.Style{Width: float64(c.Width)}, from).SVG(theme, at)
+	return chart.Export(chart.Named(c.As, outcome), style, from).SVG(theme, at)
 }

@@ -6,6 +6,7 @@ import (
 	"walsim/web/lab"
 	"walsim/web/link"
 	"walsim/web/proposals"
+	"walsim/web/tutor"
 	"walsim/web/yours"
 )
 
@@ -25,6 +26,7 @@ type route struct {
 // routes are in the header's order. The first is the one that an empty address opens.
 var routes = []route{
 	{lab.Name, "Lab", func() Page { return lab.New() }},
+	{tutor.Name, "Lessons", func() Page { return tutor.New() }},
 	{proposals.Name, "Proposals", func() Page { return proposals.New() }},
 	{yours.Name, "Your database", func() Page { return new(yours.Page) }},
 }

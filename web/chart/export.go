@@ -13,6 +13,9 @@ func Named(name string, r *result.Result) Picture {
 	}[name]
 }
 
+// ExportWidth is the usual width of an exported picture, in pixels.
+const ExportWidth = 1200
+
 // Export lays a picture out to stand alone, under a heading and over its provenance.
 func Export(picture Picture, style Style, from report.Provenance) *Figure {
 	s := newSheet(style, 20)

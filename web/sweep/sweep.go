@@ -2,6 +2,8 @@
 package sweep
 
 import (
+	"strings"
+
 	"walsim/sim/result"
 	"walsim/sim/scenario"
 	"walsim/web/chart"
@@ -69,6 +71,13 @@ func (c *Sweep) Done() bool { return c.run.Done() }
 
 // Destroy is called by Vugu when the sweep leaves the page.
 func (c *Sweep) Destroy() { c.run.Cancel() }
+
+func (c *Sweep) provenance() report.Provenance {
+	from := c.run.Provenance()
+	from.Machine += " at the last point"
+	from.Reproduce += " and sweep " + c.parameter + " over " + strings.Join(c.values, ", ")
+	return from
+}
 
 func (c *Sweep) changed() {
 	c.lanes[c.next] = c.run.Lanes()
