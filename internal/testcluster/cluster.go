@@ -24,9 +24,15 @@ type Cluster struct {
 // New runs initdb with checksums, 1 MiB segments and any further arguments.
 func New(t testing.TB, major int, initdb ...string) *Cluster {
 	t.Helper()
-	c := empty(t, testtool.PostgreSQL(t, major))
+	c := Empty(t, major)
 	c.Run("initdb", append([]string{"--no-sync", "--data-checksums", "--wal-segsize=1", "--auth=trust", c.Data}, initdb...)...)
 	return c
+}
+
+// Empty is a cluster whose directory has yet to be made.
+func Empty(t testing.TB, major int) *Cluster {
+	t.Helper()
+	return empty(t, testtool.PostgreSQL(t, major))
 }
 
 func empty(t testing.TB, postgres testtool.Postgres) *Cluster {

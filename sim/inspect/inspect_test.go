@@ -89,6 +89,17 @@ func checkPages(t *testing.T, report *Report, listing string) {
 	}
 }
 
+func checkAgainstWaldump(t *testing.T, c *testcluster.Cluster, report *Report) {
+	t.Helper()
+	stats, complaint := waldump(c, report.Start, "--stats=record")
+	checkTypes(t, report, stats)
+	if !strings.Contains(stats, fmt.Sprintf("between %s and %s:", report.Start, report.End.LSN)) {
+		t.Errorf("the WAL ends at %+v, and pg_waldump says\n%.100s\n%s", report.End, stats, complaint)
+	}
+	listing, _ := waldump(c, report.Start)
+	checkPages(t, report, listing)
+}
+
 func TestAgreesWithWaldump(t *testing.T) {
 	for major := wal.OldestVersion; major <= wal.NewestVersion; major++ {
 		t.Run(fmt.Sprint(major), func(t *testing.T) {
@@ -102,13 +113,7 @@ func TestAgreesWithWaldump(t *testing.T) {
 			if report.PostgreSQL != int(major) || len(report.Types) < 60 {
 				t.Errorf("version %d, with %d record types", report.PostgreSQL, len(report.Types))
 			}
-			stats, complaint := waldump(c, report.Start, "--stats=record")
-			checkTypes(t, report, stats)
-			if !strings.Contains(stats, fmt.Sprintf("between %s and %s:", report.Start, report.End.LSN)) {
-				t.Errorf("the WAL ends at %+v, and pg_waldump says\n%.100s\n%s", report.End, stats, complaint)
-			}
-			listing, _ := waldump(c, report.Start)
-			checkPages(t, report, listing)
+			checkAgainstWaldump(t, c, report)
 		})
 	}
 }
@@ -131,8 +136,7 @@ func TestOverwrittenContinuation(t *testing.T) {
 	c.Crash()
 
 	report := inspectDir(t, filepath.Join(c.Data, "pg_wal"))
-	stats, _ := waldump(c, report.Start, "--stats=record")
-	checkTypes(t, report, stats)
+	checkAgainstWaldump(t, c, report)
 	if report.WAL.RecordTypes["XLOG/OVERWRITE_CONTRECORD"] != 1 {
 		t.Errorf("nothing was overwritten: %v", report.WAL.RecordTypes)
 	}

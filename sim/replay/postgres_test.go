@@ -18,8 +18,6 @@ import (
 	"walsim/engine/strategy"
 	"walsim/engine/wal"
 	"walsim/internal/testcluster"
-	"walsim/sim/datadir"
-	"walsim/sim/scenario"
 )
 
 // relations is the contents of relation files, by path.
@@ -100,31 +98,6 @@ func compare(t *testing.T, ours, theirs relations) {
 	}
 }
 
-func replayDir(t testing.TB, dir string, options Options, lanes []string, settings ...string) *Result {
-	t.Helper()
-	outcome, err := tryReplay(t, os.DirFS(dir), options, lanes, settings...)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return outcome
-}
-
-func tryReplay(t testing.TB, files fs.FS, options Options, lanes []string, settings ...string) (*Result, error) {
-	t.Helper()
-	in, err := datadir.Open(files, ".")
-	if err != nil {
-		return nil, err
-	}
-	s := scenario.Scenario{Version: scenario.Version}.WithStrategies(lanes...)
-	for _, setting := range settings {
-		name, value, _ := strings.Cut(setting, "=")
-		if s, err = s.Set(name, value); err != nil {
-			t.Fatal(err)
-		}
-	}
-	return Run(t.Context(), in, s, options)
-}
-
 func everyStrategy() (names []string) {
 	for _, s := range strategy.Table {
 		names = append(names, s.Name)
@@ -139,7 +112,7 @@ func checkEveryStrategy(t *testing.T, crashed *testcluster.Cluster) map[string]i
 	for _, name := range everyStrategy() {
 		t.Run(name, func(t *testing.T) {
 			ours := relations{}
-			outcome := replayDir(t, crashed.Data, Options{Out: ours.take}, []string{name}, "shared_buffers=2MB")
+			outcome := mustReplay(t, os.DirFS(crashed.Data), Options{Out: ours.take}, []string{name}, "shared_buffers=2MB")
 			if first == nil {
 				first = outcome
 			}
@@ -226,7 +199,7 @@ func TestOtherMethodsAreTimedAndLeftOut(t *testing.T) {
 	indexes := strings.Fields(c.SQL("SELECT pg_relation_filepath(indexrelid) FROM pg_index WHERE indrelid = 'shapes'::regclass"))
 	c.Crash()
 	ours, theirs := relations{}, postgresRecovers(t, c)
-	outcome := replayDir(t, c.Data, Options{Out: ours.take}, everyStrategy())
+	outcome := mustReplay(t, os.DirFS(c.Data), Options{Out: ours.take}, everyStrategy())
 	checkOnlyTimed(t, outcome, "Hash Gin Gist SPGist BRIN")
 	for _, index := range indexes {
 		delete(theirs, index)
@@ -255,8 +228,8 @@ func TestOlderVersionsAndBareWALAreTimed(t *testing.T) {
 	c.Start()
 	c.SQL(testcluster.Setup + testcluster.HeapAndBtree)
 	c.Crash()
-	checkOnlyTimed(t, replayDir(t, c.Data, Options{}, everyStrategy()), "PostgreSQL "+strconv.Itoa(int(wal.OldestVersion)))
-	checkOnlyTimed(t, replayDir(t, filepath.Join(c.Data, pg.WALDir), Options{}, everyStrategy()), "no data files")
+	checkOnlyTimed(t, mustReplay(t, os.DirFS(c.Data), Options{}, everyStrategy()), "PostgreSQL "+strconv.Itoa(int(wal.OldestVersion)))
+	checkOnlyTimed(t, mustReplay(t, os.DirFS(filepath.Join(c.Data, pg.WALDir)), Options{}, everyStrategy()), "no data files")
 	if _, err := tryReplay(t, os.DirFS(c.Data), Options{Out: relations{}.take}, nil); err == nil || !strings.Contains(err.Error(), "no recovered files") {
 		t.Errorf("writing pages that were not rebuilt: %v", err)
 	}
