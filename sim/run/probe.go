@@ -146,11 +146,11 @@ func (p *pausedLane) present(id pg.PageID) explain.Present {
 	case now.Bytes == nil:
 		now.Where = ""
 	case cache.Dirty:
-		now.Where = "page cache, dirty"
+		now.Where = "the page cache, dirty"
 	case cache.Cached:
-		now.Where = "page cache"
+		now.Where = "the page cache"
 	default:
-		now.Where = "disk"
+		now.Where = "its file on disk"
 	}
 	return now
 }

@@ -5,6 +5,7 @@ import (
 
 	"walsim/sim/result"
 	"walsim/web/dom"
+	"walsim/web/inspector"
 	"walsim/web/panel"
 	"walsim/web/race"
 	"walsim/web/sweep"
@@ -21,6 +22,9 @@ type panelKind struct {
 var panelKinds = []panelKind{
 	{"figures", "Figures", func(r *race.Run, _ *race.Player) vugu.Builder { return &panel.Figures{Run: r} }},
 	{"time", "Where the time went", func(r *race.Run, _ *race.Player) vugu.Builder { return &panel.Time{Run: r} }},
+	{"inspector", "Pages and records", func(r *race.Run, p *race.Player) vugu.Builder {
+		return &inspector.Inspector{Run: r, Clock: &p.Clock}
+	}},
 	{"log", "Server log", func(r *race.Run, p *race.Player) vugu.Builder { return &panel.Log{Run: r, Clock: &p.Clock} }},
 	{"sweep", "Sweep a parameter", func(r *race.Run, _ *race.Player) vugu.Builder { return sweep.NewPanel(r) }},
 }

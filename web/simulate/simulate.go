@@ -16,6 +16,7 @@ func Main() {
 	var session Session
 	worker.Serve(
 		job.Run.Handle(session.Handle),
+		job.Probe.Handle(session.HandleProbe),
 	)
 }
 
