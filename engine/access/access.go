@@ -59,8 +59,6 @@ type Pages interface {
 	// MarkHint notes an unlogged change. It logs an image if this is the page's
 	// first change since the redo point, because a torn write would break its checksum.
 	MarkHint(b *Buffer, flags wal.BlockFlag)
-	// MarkDirty notes any other change that Insert does not cover.
-	MarkDirty(b *Buffer)
 	// UseRing sets where this backend's misses and new pages get their buffers.
 	UseRing(ring Ring)
 }

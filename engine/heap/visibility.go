@@ -18,6 +18,7 @@ func (t Tuple) xminHint() (status access.Status, known bool) {
 	return access.Aborted, f&xminInvalid != 0
 }
 
+// xmaxHint counts a tuple that nobody has replaced or deleted as one whose xmax aborted.
 func (t Tuple) xmaxHint() (status access.Status, known bool) {
 	f := t.flags()
 	if f&(xmaxInvalid|lockOnly) != 0 {
@@ -26,26 +27,20 @@ func (t Tuple) xmaxHint() (status access.Status, known bool) {
 	return access.Committed, f&xmaxCommitted != 0
 }
 
-// XminStatus is how the tuple's maker stands, by its hint bits if they know.
-func (t Tuple) XminStatus(s Statuses) access.Status {
-	if status, known := t.xminHint(); known {
-		return status
-	}
-	return s.Status(t.Xmin())
-}
-
-// XmaxStatus is how the transaction that replaced or deleted the tuple stands,
-// by its hint bits if they know. With no such transaction it is Aborted.
-func (t Tuple) XmaxStatus(s Statuses) access.Status {
-	if status, known := t.xmaxHint(); known {
-		return status
-	}
-	return s.Status(t.Xmax())
-}
-
-// Live reports whether a new transaction would see the tuple. It changes nothing.
+// Live reports whether a new transaction would see the tuple. It believes hint bits, and sets none.
 func (t Tuple) Live(s Statuses) bool {
-	return t.XminStatus(s) == access.Committed && t.XmaxStatus(s) != access.Committed
+	made, known := t.xminHint()
+	if !known {
+		made = s.Status(t.Xmin())
+	}
+	if made != access.Committed {
+		return false
+	}
+	ended, known := t.xmaxHint()
+	if !known {
+		ended = s.Status(t.Xmax())
+	}
+	return ended != access.Committed
 }
 
 // judge decides the visibility of one pinned page's tuples for a backend, and

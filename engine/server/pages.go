@@ -31,7 +31,6 @@ func (b *backend) ringFor(id pg.PageID) *buffer.Ring {
 
 func (b *backend) Unpin(pinned *access.Buffer)        { b.pool.Unpin(pinned) }
 func (b *backend) SolePin(pinned *access.Buffer) bool { return b.pool.SolePin(pinned) }
-func (b *backend) MarkDirty(pinned *access.Buffer)    { b.pool.MarkDirty(pinned) }
 
 func (b *backend) Blocks(fork pg.RelFork) pg.BlockNumber {
 	return b.server.store.Files.Open(fork).Blocks()

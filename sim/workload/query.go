@@ -10,9 +10,6 @@ func (w *Workload) visitor(backend access.Backend, l *ledger.Ledger) *client {
 	return w.newSession(l, Env{}).newClient(backend, 0)
 }
 
-// MainTable names the table that ScanMain reads.
-func (w *Workload) MainTable() string { return w.kind.main }
-
 // ScanMain is a sequential scan of the main table, checked against the ledger.
 // It does nothing if a crash came before the table was loaded.
 func (w *Workload) ScanMain(backend access.Backend, l *ledger.Ledger) {

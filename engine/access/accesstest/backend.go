@@ -88,9 +88,6 @@ func (b *Backend) MarkHint(buffer *access.Buffer, flags wal.BlockFlag) {
 	}
 }
 
-// MarkDirty implements access.Pages.
-func (b *Backend) MarkDirty(*access.Buffer) {}
-
 // UseRing implements access.Pages.
 func (b *Backend) UseRing(access.Ring) {}
 
