@@ -11,6 +11,7 @@ import (
 	"walsim/engine/server"
 	"walsim/engine/wal"
 	"walsim/engine/xlog"
+	"walsim/sim/result"
 	"walsim/sim/scenario"
 )
 
@@ -59,4 +60,18 @@ func TestARecordMayCarryMoreImagesThanThePoolHasBuffers(t *testing.T) {
 func TestMoreWorkersThanBuffersStillRecover(t *testing.T) {
 	verified(t, small(t, "parallel,on-demand", "workload.kind=churn", "workload.clients=2", "crash.after_transactions=300", "host.cores=1", "host.cpu_speed=0.1",
 		"shared_buffers=16", "parallel_redo_workers=64", "on_demand_drain_workers=64"))
+}
+
+func TestAPowerLossWithUnsafeSettingsNamesWhatItHarmed(t *testing.T) {
+	for setting, want := range map[string]string{"fsync": "was acknowledged, but has not committed", "full_page_writes": "invalid page at rel"} {
+		r, err := Run(t.Context(), small(t, "stock,on-demand", "crash.kind=power", setting+"=off", "wal_segment_size=16MB"), Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, lane := range r.Recoveries {
+			if !slices.ContainsFunc(lane.Problems, func(p result.Problem) bool { return strings.Contains(p.What, want) }) {
+				t.Errorf("with %s off, %s reports %v", setting, lane.Label, lane.Problems)
+			}
+		}
+	}
 }
