@@ -68,6 +68,7 @@ func (a *Applier) ApplyTo(b *access.Buffer, rec *wal.Record) {
 }
 
 func (a *Applier) apply() {
+	a.held = a.held[:0] // a preview goes on after a record that failed
 	done := false
 	defer func() {
 		if !done {

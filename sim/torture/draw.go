@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 
+	"walsim/engine/config"
 	"walsim/engine/strategy"
 	"walsim/sim/scenario"
 )
@@ -237,7 +238,11 @@ func (d *drawer) hazard() Hazard {
 	case FullDisk:
 		d.fillDisk()
 	case Unsafe:
-		d.Settings[oneOf(d, "fsync", "full_page_writes")] = "off"
+		if name := oneOf(d, "fsync", "full_page_writes", "break_recovery"); name == "break_recovery" {
+			d.Settings[name] = string(oneOf(d, config.BreakVisibleEarly, config.BreakReplayTwice, config.BreakDeferCommits, config.BreakEarlyCheckpoint))
+		} else {
+			d.Settings[name] = "off"
+		}
 	}
 	return hazard
 }

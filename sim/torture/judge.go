@@ -54,16 +54,16 @@ func (c Case) run(ctx context.Context) (outcome *result.Result, err error) {
 // destroys reports whether the hazard may cost data, so that any outcome will do as long as it is reported.
 func (h Hazard) destroys() bool { return h == BitFlips || h == Unsafe }
 
-// excuses reports whether the hazard gives a server the right to stop with this message.
+// excuses reports whether the hazard may cause this problem.
 func (h Hazard) excuses(message string) bool {
+	if h.destroys() {
+		return !strings.Contains(message, "runtime error") // damage must be diagnosed, not tripped over
+	}
 	return h == IOErrors && strings.Contains(message, host.ErrIO.Error()) ||
 		h == FullDisk && strings.Contains(message, host.ErrNoSpace.Error())
 }
 
 func (c Case) judge(outcome *result.Result) (wrong string) {
-	if c.Hazard.destroys() {
-		return ""
-	}
 	if stopped := outcome.Workload.Error; stopped != "" && !c.Hazard.excuses(stopped) {
 		return "before the crash: " + stopped
 	}
@@ -71,7 +71,7 @@ func (c Case) judge(outcome *result.Result) (wrong string) {
 	for i := range outcome.Recoveries {
 		lane := &outcome.Recoveries[i]
 		for _, p := range lane.Problems {
-			if p.FoundBy != result.FoundByEngine || !c.Hazard.excuses(p.What) {
+			if !c.Hazard.excuses(p.What) {
 				return fmt.Sprintf("the %s found, %s: %s (lane %s)", p.FoundBy, p.When, p.What, lane.Strategy)
 			}
 		}
@@ -88,10 +88,13 @@ func (c Case) judge(outcome *result.Result) (wrong string) {
 	return ""
 }
 
-// digestsMustAgree is false if lanes may settle a commit in doubt differently:
+// digestsMustAgree is false if data may be lost, or a commit in doubt be settled both ways:
 // a process crash leaves its record in the page cache, and a power loss before
 // recovery has synced that may take it from one lane and not from another.
 func (c Case) digestsMustAgree() bool {
+	if c.Hazard.destroys() {
+		return false
+	}
 	crash := c.Scenario.Crash
 	return crash.Kind == scenario.PowerLoss || crash.Cache == scenario.CacheCold ||
 		!slices.ContainsFunc(crash.Again, func(again scenario.Recrash) bool { return again.Kind == scenario.PowerLoss && again.Inside == "" })

@@ -7,9 +7,8 @@
 //
 //	none, short reads      every lane verifies, and all open with the same rows
 //	I/O errors, full disk  the same, but a server may stop with that very error
-//	flipped bits, fsync    data may be lost; the run must end, and the tally says
-//	or full_page_writes    whether the engine noticed or only the verifier could
-//	off
+//	flipped bits,          data may be lost; the run must end, and the tally says
+//	unsafe settings        whether the engine noticed or only the verifier could
 //
 // A case is only a scenario, so whatever it finds can be run again by itself.
 package torture

@@ -151,6 +151,23 @@ func TestEveryBreakIsFoundAndShrunkToAScenarioThatShowsIt(t *testing.T) {
 	}
 }
 
+func TestPagesThatCannotBeReplayedAreEachDiagnosed(t *testing.T) {
+	failed := 0
+	for _, s := range harmless(12, func(s scenario.Scenario) bool { return s.Workload.Kind == scenario.Churn && s.Crash.Again == nil }) {
+		s, _ = s.WithStrategies("on-demand").Set("break_recovery", "replay-twice")
+		s.Resume, s.Settings["shared_buffers"] = scenario.Resume{Clients: new(3), ForS: 0.05}, "64"
+		s.Crash.Again = []scenario.Recrash{{AfterS: 0.5}}
+		tally := newTally()
+		if wrong, err := (Case{s, Unsafe}).try(t.Context(), tally); wrong != "" || err != nil {
+			t.Fatalf("%s %v\n%s", wrong, err, s.JSON())
+		}
+		failed += tally.Outcomes[Unsafe].Engine
+	}
+	if failed == 0 {
+		t.Error("no page failed to replay")
+	}
+}
+
 func TestTheJudgeExcusesOnlyAHazardsOwnError(t *testing.T) {
 	lane := func(foundBy, what string) []result.Recovery {
 		return []result.Recovery{{Problems: []result.Problem{{FoundBy: foundBy, What: what}}}}
@@ -160,12 +177,13 @@ func TestTheJudgeExcusesOnlyAHazardsOwnError(t *testing.T) {
 		lanes  []result.Recovery
 		passes bool
 	}{
-		"its own error":     {IOErrors, lane(result.FoundByEngine, "read: input/output error"), true},
-		"another's error":   {FullDisk, lane(result.FoundByEngine, "read: input/output error"), false},
-		"a lost row":        {IOErrors, lane(result.FoundByVerifier, "a row is missing"), false},
-		"reported damage":   {BitFlips, lane(result.FoundByVerifier, "a row is missing"), true},
-		"no reason":         {CrashOnly, []result.Recovery{{}}, false},
-		"different digests": {ShortReads, []result.Recovery{{Verified: true, Digest: "a"}, {Verified: true, Digest: "b"}}, false},
+		"its own error":      {IOErrors, lane(result.FoundByEngine, "read: input/output error"), true},
+		"another's error":    {FullDisk, lane(result.FoundByEngine, "read: input/output error"), false},
+		"a lost row":         {IOErrors, lane(result.FoundByVerifier, "a row is missing"), false},
+		"reported damage":    {BitFlips, lane(result.FoundByVerifier, "a row is missing"), true},
+		"a slip over damage": {Unsafe, lane(result.FoundByEngine, "runtime error: index out of range"), false},
+		"no reason":          {CrashOnly, []result.Recovery{{}}, false},
+		"different digests":  {ShortReads, []result.Recovery{{Verified: true, Digest: "a"}, {Verified: true, Digest: "b"}}, false},
 	} {
 		if wrong := (Case{Hazard: test.hazard}).judge(&result.Result{Recoveries: test.lanes}); (wrong == "") != test.passes {
 			t.Errorf("%s: %q", name, wrong)
