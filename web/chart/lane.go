@@ -86,7 +86,7 @@ func (s *raceSheet) lane(index int, lane Lane) {
 }
 
 func (s *raceSheet) waiting(plot draw.Box, lane Lane) {
-	words := "Waiting its turn"
+	words := "On its way"
 	if lane.Progress > 0 {
 		words = "Recovering… " + report.Percent(min(1, lane.Progress))
 	}

@@ -3,17 +3,20 @@ package lab
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 
 	"github.com/vugu/vugu"
 
+	"walsim/sim/miniature"
 	"walsim/sim/preset"
 	"walsim/sim/scenario"
 	"walsim/web/browser"
 	"walsim/web/dom"
 	"walsim/web/form"
 	"walsim/web/report"
+	"walsim/web/ui"
 )
 
 // Choices is the scenario as one sentence. Each part of it opens a drawer of controls under it.
@@ -60,10 +63,35 @@ var sections = map[drawer][]section{
 		{"Cores, memory and kernel", form.Names(scenario.HostGroup)},
 	},
 	drawerSettings: {{"", firstSettings}, {"All other settings", form.Names(scenario.SettingsGroup, firstSettings...)}},
-	drawerFidelity: {{"", form.Names(scenario.TopLevel)}},
+	drawerFidelity: {{"", []string{"shrink", "seed"}}},
 }
 
-var examples = sync.OnceValue(preset.All)
+var presets = sync.OnceValue(preset.All)
+
+// featured are the presets shown at once. The rest are in a fold.
+var featured = []string{preset.Default, "every-strategy", "disks", "power-loss", "crash-twice", "prefetch"}
+
+func examples(isFeatured bool) []preset.Preset {
+	return slices.DeleteFunc(slices.Clone(presets()), func(p preset.Preset) bool { return slices.Contains(featured, p.Name) != isFeatured })
+}
+
+// Examples is a grid of presets to run.
+type Examples struct {
+	Presets []preset.Preset
+	Chosen  func(scenario.Scenario)
+}
+
+// fidelities offers the automatic shrink factor, a smaller one, and full size.
+func (c *Choices) fidelities() []ui.Choice {
+	plan := c.lab.editor.Plan()
+	plan.Shrink = 0
+	_, automatic, _, _ := miniature.Of(plan, miniature.Browser)
+	choices := []ui.Choice{{Value: "0", Title: "Automatic"}}
+	if finer := automatic.Volume / 4; finer > 1 {
+		choices = append(choices, ui.Choice{Value: strconv.Itoa(finer), Title: "Finer, 1:" + strconv.Itoa(finer)})
+	}
+	return append(choices, ui.Choice{Value: "1", Title: "Full size"})
+}
 
 type clause struct {
 	lead, text string

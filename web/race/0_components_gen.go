@@ -193,6 +193,7 @@ func (c *Player) Build(vgin *vugu.BuildIn) (vgout *vugu.BuildOut) {
 		vgparent.AppendChild(vgn)
 		vgn = &vugu.VGNode{Type: vugu.VGNodeType(3), Namespace: "", Data: "div", Attr: []vugu.VGAttribute{{Namespace: "", Key: "class", Val: "race-transport"}}}
 		vgparent.AppendChild(vgn)
+		vgn.AddAttrInterface("data-empty", c.Clock.End() == 0)
 		{
 			vgparent := vgn
 			_ = vgparent

@@ -31,6 +31,9 @@ func (c *Player) attach(root js.Value) {
 	}
 	c.Destroy()
 	c.root = root
+	if figure := c.Picture.Figure(); figure != nil {
+		c.laidOut(figure) // the picture is attached first
+	}
 	lanes := root.Call("querySelector", ".race-lanes")
 	c.gesture.stop = []func(){
 		browser.Listen(lanes, "pointerdown", c.press),

@@ -3,6 +3,7 @@ package race
 import (
 	"errors"
 
+	"walsim/web/report"
 	"walsim/web/worker"
 )
 
@@ -11,14 +12,16 @@ import (
 type Status struct{ Run *Run }
 
 func (c *Status) stage() string {
-	switch stage := c.Run.Progress.Stage; stage {
-	case "":
-		return "Starting the simulator…"
-	case "workload":
-		return "Running the workload…"
-	default:
-		return "Recovering: " + stage + "…"
+	stage := c.Run.Progress.Stage
+	if stage == "" {
+		return "Starting…"
 	}
+	for _, lane := range c.Run.Plan.Lanes {
+		if lane.Label == stage {
+			return "Recovering: " + report.Name(lane.Label, lane.Strategy.String()) + "…"
+		}
+	}
+	return "Running the workload…"
 }
 
 func (c *Status) failure() string {
