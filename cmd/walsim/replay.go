@@ -6,7 +6,9 @@ import (
 	"os"
 	"path/filepath"
 
+	"walsim/engine/pg"
 	"walsim/sim/datadir"
+	"walsim/sim/inspect"
 	"walsim/sim/replay"
 	"walsim/sim/scenario"
 )
@@ -36,6 +38,7 @@ func (c *replayCommand) Run(env *environment) error {
 	}
 	progress := env.newProgress()
 	options := replay.Options{NoVerify: c.NoVerify, Progress: progress.show}
+	options.Inspected = func(found *inspect.Report) { expectMemory(2 * found.WAL.DistinctPages * pg.BlockSize) } // in a buffer, and in a file
 	if c.Out != "" {
 		folder, err := newFolder(c.Out)
 		if err == nil && within(c.Out, c.Path) {

@@ -72,10 +72,19 @@ func FillFrozen(p *page.Page, block pg.BlockNumber, xmin pg.XID, model Tuple, co
 // compact closes the gaps between tuples. They end up in line pointer order from
 // the end of the page, as in PostgreSQL: no record says where each one went.
 func compact(p *page.Page) (sound bool) {
+	upper, lower, offset, last := pg.BlockSize, p.Lower(), pg.Offset(1), lastOffset(p)
+	for ; offset <= last; offset++ { // the tuples that are in place already are not even read
+		if id := p.ItemID(offset); id.Len() > 0 {
+			if id.Start()+pg.Align(id.Len()) != upper || id.Start() < lower {
+				break
+			}
+			upper = id.Start()
+		}
+	}
 	var scratch page.Page
-	upper, lower := pg.BlockSize, p.Lower()
+	settled := upper
 	runStart, runEnd := upper, upper // neighbours that stay neighbours, and so move in one piece
-	for offset, last := pg.Offset(1), lastOffset(p); offset <= last; offset++ {
+	for ; offset <= last; offset++ {
 		id := p.ItemID(offset)
 		if id.Len() == 0 {
 			continue
@@ -94,7 +103,7 @@ func compact(p *page.Page) (sound bool) {
 		}
 	}
 	copy(scratch[upper:], p[runStart:runEnd])
-	copy(p[upper:], scratch[upper:])
+	copy(p[upper:settled], scratch[upper:])
 	p.SetUpper(upper)
 	trimLinePointers(p, 0)
 	return true

@@ -1,7 +1,6 @@
 package replay
 
 import (
-	"cmp"
 	"fmt"
 	"io/fs"
 	"sync"
@@ -16,10 +15,11 @@ const maxOpenFiles = 200
 // userFiles reads pages from the user's files, for lanes that may run at once.
 type userFiles struct {
 	source fs.FS
+	// fail stops the whole replay, since a lane has no way to hear of an error here.
+	fail func(error)
 
 	mu   sync.RWMutex
 	open []*userFile
-	err  error
 }
 
 type userFile struct {
@@ -28,8 +28,7 @@ type userFile struct {
 	opened datadir.File
 }
 
-// filler returns a function for vfs.Image.Generate. That cannot fail, so the
-// first failure is kept, and spoils the whole replay.
+// filler returns a function for vfs.Image.Generate.
 func (u *userFiles) filler(path string, size int64) func(int64, *[pg.BlockSize]byte) {
 	file := &userFile{path: path, size: size}
 	return func(offset int64, page *[pg.BlockSize]byte) {
@@ -42,7 +41,7 @@ func (u *userFiles) filler(path string, size int64) func(int64, *[pg.BlockSize]b
 		u.mu.Lock()
 		defer u.mu.Unlock()
 		if err := u.openAndRead(file, offset, page); err != nil {
-			u.err = cmp.Or(u.err, datadir.Unreadable(path, err))
+			u.fail(datadir.Unreadable(path, err))
 		}
 	}
 }

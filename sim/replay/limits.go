@@ -21,6 +21,9 @@ const (
 	maxBrowserPages = 1 << 17
 )
 
+// maxHeapPages is how many pages a lane may change before they go to a temporary file: 4 GiB of them.
+var maxHeapPages int64 = 1 << 19
+
 // checkSpan refuses WAL whose block numbers no table could hold, before any is made.
 func checkSpan(stats *wal.Stats) error {
 	var span int64

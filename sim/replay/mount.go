@@ -41,8 +41,8 @@ var (
 	essential = regexp.MustCompile(`^(\.|(base|global|pg_tblspc|pg_wal|pg_xact)(/.*)?)$`)
 )
 
-func mount(in *datadir.Input, stats *wal.Stats) (*disk, error) {
-	d := &disk{image: vfs.NewImage(), files: &userFiles{source: in.Files}}
+func mount(in *datadir.Input, stats *wal.Stats, fail func(error)) (*disk, error) {
+	d := &disk{image: vfs.NewImage(), files: &userFiles{source: in.Files, fail: fail}}
 	file := control.File{
 		State: control.InProduction, SystemID: in.Format.SystemID, SegmentSize: in.Format.SegmentSize,
 		Version: in.Format.Version, Checksums: !in.Format.Version.Before(18), // each version's default

@@ -17,12 +17,13 @@
 package replay
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"slices"
 
+	"walsim/engine/wal"
 	"walsim/sim/datadir"
 	"walsim/sim/inspect"
 	"walsim/sim/miniature"
@@ -89,10 +90,21 @@ func Run(ctx context.Context, in *datadir.Input, s scenario.Scenario, options Op
 		options.Inspected(report)
 	}
 
+	outcome, err := recoverLanes(ctx, in, stats, plan, options, func(stage string, done float64) { progress(stage, scanShare+(1-scanShare)*done) })
+	if err != nil {
+		return nil, err
+	}
+	outcome.Input, outcome.Caveats = report, slices.Concat(outcome.Caveats, assumptions(in, plan), report.Notes)
+	return outcome, nil
+}
+
+func recoverLanes(ctx context.Context, in *datadir.Input, stats *wal.Stats, plan scenario.Plan, options Options, progress func(string, float64)) (*Result, error) {
 	if err := checkSpan(stats); err != nil {
 		return nil, err
 	}
-	disk, err := mount(in, stats)
+	ctx, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	disk, err := mount(in, stats, stop)
 	if err != nil {
 		return nil, err
 	}
@@ -106,6 +118,14 @@ func Run(ctx context.Context, in *datadir.Input, s scenario.Scenario, options Op
 		return nil, err
 	}
 
+	if stats.DistinctPages() > maxHeapPages {
+		release, err := spillPages(disk.image, stop)
+		if err != nil {
+			return nil, err
+		}
+		defer release()
+	}
+
 	race := newRace(plan, scope, options)
 	judge := run.Judge{TimingOnly: scope.timingOnly, Stats: stats}
 	if race.checked {
@@ -116,11 +136,11 @@ func Run(ctx context.Context, in *datadir.Input, s scenario.Scenario, options Op
 	}
 	outcome, err := run.Lanes(ctx, disk.image.WithCache(warm), race.plan, judge, run.Options{
 		Trace: options.Trace, Lane: race.finished,
-		Progress: func(p result.Progress) { progress(p.Stage, scanShare+(1-scanShare)*race.share(p.Done)) },
+		Progress: func(p result.Progress) { progress(p.Stage, race.share(p.Done)) },
 	})
-	if err := errors.Join(err, disk.files.err, race.writeError); err != nil {
+	if err := cmp.Or(context.Cause(ctx), err, race.writeError); err != nil {
 		return nil, err
 	}
-	outcome.Recoveries, outcome.Caveats = race.recoveries, slices.Concat(scope.caveats(options), assumptions(in, plan), report.Notes)
-	return &Result{Result: *outcome, NotRebuilt: scope.notRebuilt, Input: report}, nil
+	outcome.Recoveries, outcome.Caveats = race.recoveries, scope.caveats(options)
+	return &Result{Result: *outcome, NotRebuilt: scope.notRebuilt}, nil
 }

@@ -21,6 +21,7 @@ import (
 	"walsim/engine/pg"
 	"walsim/engine/wal"
 	"walsim/sim/datadir"
+	"walsim/sim/inspect"
 	"walsim/sim/miniature"
 	"walsim/sim/result"
 	"walsim/sim/run"
@@ -122,6 +123,28 @@ func TestCallbacksAndOptions(t *testing.T) {
 		if timed := quick.Recoveries[i]; timed.Verified || !timed.Sound() || timed.FullyRecoveredS != lane.FullyRecoveredS {
 			t.Errorf("%s without checks: verified %v, recovered at %v s and not %v s", lane.Label, timed.Verified, timed.FullyRecoveredS, lane.FullyRecoveredS)
 		}
+	}
+}
+
+func TestSpillingPagesChangesNothing(t *testing.T) {
+	want := mustReplay(t, crashedFiles(t), Options{}, everyStrategy())
+	defer func(pages int64) { maxHeapPages = pages }(maxHeapPages)
+	maxHeapPages = 0
+	if got := mustReplay(t, crashedFiles(t), Options{}, everyStrategy()); !reflect.DeepEqual(got, want) {
+		t.Error("the results differ")
+	}
+}
+
+func TestCancelling(t *testing.T) {
+	in, err := datadir.Open(crashedFiles(t), ".")
+	if err != nil {
+		t.Fatal(err)
+	}
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	_, err = Run(ctx, in, scenario.Scenario{Version: scenario.Version}, Options{Inspected: func(*inspect.Report) { cancel() }})
+	if !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v", err)
 	}
 }
 

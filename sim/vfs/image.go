@@ -45,6 +45,10 @@ func (i *Image) Generate(path string, size int64, fill func(offset int64, page *
 	i.store.used += n.generated
 }
 
+// KeepPagesIn has the image, and all that is made from it, get the memory for written
+// pages from fresh, which must be safe for concurrent use.
+func (i *Image) KeepPagesIn(fresh func() *[8192]byte) { i.store.fresh = fresh }
+
 // FS gives access that takes no time, and whose writes are durable at once.
 func (i *Image) FS() host.FS { return untimedFS{store: &i.store, image: i} }
 

@@ -12,6 +12,7 @@ type store struct {
 	journal             journal
 
 	spare []*block
+	fresh func() *block // nil takes pages from the heap
 }
 
 type nodeID int32
@@ -116,6 +117,9 @@ func (s *store) allocate(n *inode, offset, length int64) {
 
 func (s *store) newBlock() *block {
 	last := len(s.spare) - 1
+	if last < 0 && s.fresh != nil {
+		return s.fresh()
+	}
 	if last < 0 {
 		return new(block)
 	}
