@@ -6,7 +6,6 @@ import (
 
 	"walsim/engine/cost"
 	"walsim/sim/result"
-	"walsim/web/report"
 )
 
 // Facts are the figures of a lesson's runs, under the names that its formulas use.
@@ -65,10 +64,6 @@ func (f *Facts) addLane(name string, lane *result.Recovery) {
 	}
 	f.add(name+".problem", reflect.ValueOf(problem))
 
-	f.values[name+".limit"] = words("")
-	if phase := report.Bottleneck(lane); phase != nil {
-		f.values[name+".limit"] = words(string(phase.Limit))
-	}
 	for _, phaseName := range []result.PhaseName{result.PhaseSync, result.PhaseRedo, result.PhaseScan, result.PhaseCheckpoint, result.PhaseDrain} {
 		var last result.Phase
 		for _, phase := range lane.Phases {

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"walsim/web/report"
 )
@@ -135,7 +136,7 @@ func (p *parser) advance() string {
 	case strings.IndexAny(rest, "<>!") == 0 && strings.HasPrefix(rest[1:], "="):
 		end = 2
 	default:
-		end = len(string([]rune(rest)[0]))
+		_, end = utf8.DecodeRuneInString(rest)
 	}
 	p.token, p.rest = rest[:end], rest[end:]
 	return left

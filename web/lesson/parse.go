@@ -116,6 +116,11 @@ func (l *Lesson) checkStep(step Step, facts *Facts, last bool) error {
 }
 
 func checkShow(show Show, facts *Facts) error {
+	for _, name := range show.Lanes {
+		if facts.lanes[name] == nil {
+			return fmt.Errorf("no lane is named %q", name)
+		}
+	}
 	switch show.Picture {
 	case Running, Crash:
 		if facts.Run(show.Run) == nil {
@@ -124,11 +129,6 @@ func checkShow(show Show, facts *Facts) error {
 	case Race, Pages, Time, CPU, Log:
 		if len(show.Lanes) == 0 || !slices.Contains(show.Lanes, cmp.Or(show.Open, show.Lanes[0])) {
 			return errors.New(`the picture needs "lanes", and "open" must be one of them`)
-		}
-		for _, name := range show.Lanes {
-			if facts.lanes[name] == nil {
-				return fmt.Errorf("no lane is named %q", name)
-			}
 		}
 	case Bars:
 		for _, group := range show.Bars {

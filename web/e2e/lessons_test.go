@@ -1,0 +1,142 @@
+package e2e
+
+import (
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
+
+	"walsim/internal/browsertest"
+	"walsim/internal/testtool"
+	"walsim/web/lesson"
+)
+
+const lessonsPage = "#v=1&page=lessons"
+
+func atStep(number int) string {
+	return fmt.Sprintf(`.tutor-reader[data-ready][data-step="%d"]`, number)
+}
+
+func TestALearnerFinishesEveryLesson(t *testing.T) {
+	tab := browsertest.Open(t, lessonsPage)
+	tab.Resize(390, 800)
+	tab.CheckAccessibility()
+	tab.Click("#lesson-" + lesson.All()[0].Name)
+	checked := map[lesson.Picture]bool{}
+	for n, l := range lesson.All() {
+		tab.WaitText(".tutor-bar", l.Title)
+		for i, step := range l.Steps {
+			tab.Wait(atStep(i + 1))
+			text := tab.Text(".tutor-text")
+			wantText(t, text, step.Title)
+			if strings.ContainsAny(text, "…{}[]") || tab.Has(".tutor-broken") {
+				t.Errorf("%s, step %d: %s", l.Name, i+1, text)
+			}
+			if i > 0 && len(l.Steps[i-1].Choices) > 0 {
+				wantText(t, tab.Text("#verdict"), l.Steps[i-1].Choices[0].Text)
+			}
+			if step.Show != nil && step.Show.Picture != lesson.Log {
+				tab.WaitFor(`document.querySelector(".tutor-stage .picture p")?.textContent.length > 20`)
+			}
+			tab.CheckFits()
+			if step.Show != nil && !checked[step.Show.Picture] {
+				checked[step.Show.Picture] = true
+				tab.CheckAccessibility()
+			}
+			if len(step.Choices) > 0 {
+				tab.Wait("#step-next:disabled")
+				tab.Click("#choice-1")
+			}
+			if i < len(l.Steps)-1 {
+				tab.Click("#step-next")
+			}
+		}
+		if n < len(lesson.All())-1 {
+			tab.Click("#next-lesson")
+		}
+	}
+	tab.Click("#try-in-lab")
+	tab.Wait(raceDone)
+}
+
+func TestTermsExplainThemselves(t *testing.T) {
+	const shown = `[...document.querySelectorAll(".tutor-meaning")].filter(e => e.checkVisibility()).map(e => e.textContent).join()`
+	tab := browsertest.Open(t, lessonsPage+"&view=why-a-log")
+	tab.Wait(atStep(1))
+	tab.WaitFor(shown + ` === ""`)
+	tab.Press(".tutor-term", kb.Tab)
+	tab.WaitFor(shown + `.includes("8 kB block")`)
+	tab.Press(".tutor-term:focus", kb.Escape)
+	tab.WaitFor(shown + ` === ""`)
+	tab.Click(".tutor-term")
+	tab.WaitFor(shown + `.includes("completely or not at all")`)
+}
+
+func TestAClickerStepsThroughALesson(t *testing.T) {
+	const typeSize = `parseFloat(getComputedStyle(document.querySelector(".tutor-paragraph")).fontSize)`
+	tab := browsertest.Open(t, lessonsPage+"&view=why-a-log")
+	tab.Resize(1920, 1080)
+	tab.Wait(atStep(1))
+	before := browsertest.Eval[float64](tab, typeSize)
+	tab.Click("#present")
+	tab.WaitFor(fmt.Sprintf("%s > %g", typeSize, 1.5*before))
+	tab.Press(".tutor-text h1", kb.PageDown+"2"+kb.ArrowRight)
+	tab.WaitText("#verdict", "You were right")
+	tab.Press(".tutor-text h1", kb.PageUp)
+	tab.Wait(atStep(2))
+	browsertest.Eval[int](tab, "history.back(), 0")
+	tab.Wait(atStep(3))
+	browsertest.Run(tab, chromedp.Reload())
+	tab.Wait(atStep(3) + "[data-presenting]")
+	tab.Press(".tutor-text h1", kb.Escape)
+	tab.WaitGone("[data-presenting]")
+}
+
+func TestATeachersOwnLessonFile(t *testing.T) {
+	original, err := fs.ReadFile(os.DirFS(testtool.Root(t)), "web/lesson/files/01-why-a-log.json")
+	if err != nil {
+		t.Fatal(err)
+	}
+	save := func(changes ...string) string {
+		path := filepath.Join(t.TempDir(), "mine.json")
+		if err := os.WriteFile(path, []byte(strings.NewReplacer(changes...).Replace(string(original))), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		return path
+	}
+	tab := browsertest.Open(t, lessonsPage)
+	tab.Upload("#open-lesson", save("[WAL]", "[wall]"))
+	wantText(t, tab.Text("#lesson-problem"), "mine.json", "step 1", `"wall" is not in the glossary`)
+	tab.Upload("#open-lesson", save("a small bank", "<i>my</i> bank", "lost_buffers > 1000", "lost_buffers < 0"))
+	tab.Wait(atStep(1))
+	wantText(t, tab.Text(".tutor-text"), "<i>my</i> bank")
+	tab.Click("#step-next")
+	wantText(t, tab.Text(".tutor-broken"), "lost_buffers < 0")
+}
+
+// BenchmarkLessons opens each lesson in a new tab, and waits for all of its runs. Chromium cannot
+// slow a worker down, so the time on a slower CPU is taken as four times the tab's CPU time.
+func BenchmarkLessons(b *testing.B) {
+	for _, l := range lesson.All() {
+		b.Run(l.Name, func(b *testing.B) {
+			for b.Loop() {
+				tab := browsertest.NewTab(b)
+				tab.Prefer("light", true)
+				tab.Load(browsertest.SiteURL(b) + lessonsPage)
+				before, _ := renderer(b, tab, "VmHWM")
+				tab.Click("#lesson-" + l.Name)
+				tab.Wait(atStep(1))
+				after, peak := renderer(b, tab, "VmHWM")
+				_, own := renderer(b, tab, "RssAnon")
+				b.ReportMetric(4*(after-before), "slow-cpu-s")
+				b.ReportMetric(peak, "peak-MiB")
+				b.ReportMetric(own, "private-MiB")
+			}
+		})
+	}
+}
