@@ -72,9 +72,9 @@ func TestAMissWithholdsTheRanking(t *testing.T) {
 
 func TestCostsOutsideRedoFindTheirCure(t *testing.T) {
 	for cure, answers := range map[string]question.Answers{
-		"recovery_init_sync_method = syncfs": {question.Files: "15000", question.Disk: "nvme"},
-		"Keep old WAL files from piling up":  {question.OldSegments: "1000"},
-		"shared_buffers = 4GB":               {question.Drops: "300"},
+		"recovery_init_sync_method = syncfs": {question.Files: "5000", question.Disk: "nvme"},
+		"Keep old WAL files from piling up":  {question.OldSegments: "100"},
+		"shared_buffers = 4GB":               {question.Drops: "50"},
 	} {
 		t.Run(cure, func(t *testing.T) {
 			answers[question.WAL], answers[question.DatabaseSize], answers[question.CPULimit], answers[question.Cache] = "1MB", "15MB", "0", "cold"
@@ -86,7 +86,7 @@ func TestCostsOutsideRedoFindTheirCure(t *testing.T) {
 }
 
 func TestARestartLoop(t *testing.T) {
-	a := ask(t, "max_wal_size = 256MB", question.Answers{question.WAL: "256MB", question.CPULimit: "0.05", question.Deadline: "2s"})
+	a := ask(t, "max_wal_size = 32MB", question.Answers{question.WAL: "2MB", question.CPULimit: "0.01", question.Deadline: "1s", question.Disk: "gp3", question.DatabaseSize: "15MB"})
 	if d := a.Deadline; d.Verdict != DoesNotFit || d.Attempts == 0 || d.OpensOn != 0 {
 		t.Errorf("got %+v", d)
 	}

@@ -132,7 +132,7 @@ func TestRealWALDroppedOnThePage(t *testing.T) {
 }
 
 // BenchmarkRealWAL drops 256 MB of pgbench's WAL, cancels once, and then times
-// it from the drop to the first lane and to the last of all strategies.
+// it from the drop to the first two lanes and to the last of all seven.
 func BenchmarkRealWAL(b *testing.B) {
 	cluster := crashedCluster(b, "20", 256<<20, "--wal-segsize=16")
 	for b.Loop() {
@@ -144,8 +144,12 @@ func BenchmarkRealWAL(b *testing.B) {
 		b.StartTimer()
 		dropped := time.Now()
 		drop(tab, cluster.Data)
-		tab.Wait("#yours-race")
-		b.ReportMetric(time.Since(dropped).Seconds(), "s-to-first-lane")
+		for lanes := 1; lanes <= len(strategy.Table); lanes++ {
+			tab.WaitFor(fmt.Sprintf("document.querySelectorAll('#yours-race thead th').length >= %d", lanes))
+			if lanes == 2 {
+				b.ReportMetric(time.Since(dropped).Seconds(), "s/stock-and-on-demand")
+			}
+		}
 		tab.Wait(walRaced)
 	}
 }

@@ -6,11 +6,13 @@ import (
 	"io/fs"
 
 	"github.com/vugu/vugu/js"
+
+	"walsim/engine/pg"
 )
 
 // FS works only in a worker, where files can be read without waiting.
 func (s Selection) FS() fs.FS {
-	files, shared := newTree(), &blocks{reader: js.Global().Get("FileReaderSync").New(), kept: map[blockID]js.Value{}}
+	files, shared := newTree(), &blocks{reader: js.Global().Get("FileReaderSync").New(), kept: map[blockID]*block{}}
 	for at, path := range s.Paths {
 		file := s.Files.Index(at)
 		size := int64(file.Get("size").Float())
@@ -26,8 +28,25 @@ const blockSize, keptBlocks = 256 << 10, 2560
 
 type blocks struct {
 	reader js.Value
-	kept   map[blockID]js.Value // each a Uint8Array
-	order  []blockID            // oldest first
+	kept   map[blockID]*block
+	order  []blockID // oldest first
+}
+
+type block struct {
+	bytes js.Value // a Uint8Array
+	// pages are views that start at each page. Making one costs more than copying the page.
+	pages [blockSize / pg.BlockSize]js.Value
+}
+
+func (b *block) from(offset int64) js.Value {
+	if offset%pg.BlockSize != 0 {
+		return b.bytes.Call("subarray", offset)
+	}
+	view := &b.pages[offset/pg.BlockSize]
+	if view.Type() == js.TypeUndefined {
+		*view = b.bytes.Call("subarray", offset)
+	}
+	return *view
 }
 
 type blockID struct {
@@ -54,7 +73,7 @@ func (f *browserFile) ReadAt(p []byte, offset int64) (done int, err error) {
 		if at >= f.size {
 			return done, io.EOF
 		}
-		copied := js.CopyBytesToGo(p[done:], f.block(at-at%blockSize).Call("subarray", at%blockSize))
+		copied := js.CopyBytesToGo(p[done:], f.block(at-at%blockSize).from(at%blockSize))
 		if copied == 0 {
 			return done, errUnreadable
 		}
@@ -63,17 +82,17 @@ func (f *browserFile) ReadAt(p []byte, offset int64) (done int, err error) {
 	return done, nil
 }
 
-func (f *browserFile) block(start int64) js.Value {
+func (f *browserFile) block(start int64) *block {
 	b, id := f.blocks, blockID{f, start}
-	bytes, ok := b.kept[id]
+	found, ok := b.kept[id]
 	if !ok {
 		if len(b.order) == keptBlocks {
-			b.kept[b.order[0]].Get("buffer").Call("transfer", 0) // frees it now, not when Go next collects
+			b.kept[b.order[0]].bytes.Get("buffer").Call("transfer", 0) // frees it now, not when Go next collects
 			delete(b.kept, b.order[0])
 			b.order = b.order[1:]
 		}
-		bytes = js.Global().Get("Uint8Array").New(b.reader.Call("readAsArrayBuffer", f.file.Call("slice", start, start+blockSize)))
-		b.kept[id], b.order = bytes, append(b.order, id)
+		found = &block{bytes: js.Global().Get("Uint8Array").New(b.reader.Call("readAsArrayBuffer", f.file.Call("slice", start, start+blockSize)))}
+		b.kept[id], b.order = found, append(b.order, id)
 	}
-	return bytes
+	return found
 }
