@@ -28,6 +28,9 @@ func (c *tortureCommand) Run(env *environment) error {
 	if c.Seeds < 1 {
 		return fmt.Errorf("--seeds %d: use at least 1", c.Seeds)
 	}
+	if seed, _ := scenario.FindField("seed"); float64(c.FirstSeed)+float64(c.Seeds) > seed.Max {
+		return fmt.Errorf("--first-seed %d: the last seed must be below %.0f", c.FirstSeed, seed.Max)
+	}
 	// Each seed's memory is small and soon garbage, so collecting less often costs little.
 	defer debug.SetGCPercent(debug.SetGCPercent(800))
 	progress := env.newProgress()

@@ -69,7 +69,7 @@ func (t *tableCheck) scanHeap() {
 			continue
 		}
 		if vm.Get(visibility, block) != 0 && !p.Has(page.AllVisible) {
-			t.problem("%s: the visibility map calls it all-visible, but it is not", id)
+			t.misMapped = append(t.misMapped, block)
 		}
 		t.scanPage(id, p)
 	}

@@ -25,6 +25,8 @@ type tableCheck struct {
 	balance    int64
 	incomplete bool // a page could not be read, so rows are bound to be missing
 
+	misMapped []pg.BlockNumber // all-visible by the map alone
+
 	keysFound []bool
 	expected  int // rows found whose keys the ledger has
 	inserters ledger.XIDSet
@@ -42,6 +44,11 @@ func checkTable(c *checker, contents *ledger.Contents) *tableCheck {
 			t.compareKeyless()
 		case t.expected < t.Count():
 			t.nameMissingKeys()
+		}
+	})
+	c.about(t.Name, func() { // apart, so that it does not crowd out the rows
+		for _, block := range t.misMapped {
+			t.problem("%s: the visibility map calls it all-visible, but it is not", t.Heap.Page(block))
 		}
 	})
 	for i, index := range t.Indexes {

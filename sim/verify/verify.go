@@ -21,6 +21,7 @@ import (
 	"fmt"
 	"hash/fnv"
 	"slices"
+	"strings"
 
 	"walsim/engine/access"
 	"walsim/engine/page"
@@ -103,7 +104,7 @@ func (c *checker) about(subject string, check func()) {
 	}
 }
 
-var errUnreadable = errors.New("the engine cannot read it")
+var errUnreadable = errors.New("a read fails")
 
 func (c *checker) failed(err error) {
 	listed := !c.full()
@@ -127,8 +128,11 @@ func (c *checker) problem(format string, args ...any) {
 // read returns a page that lasts until the next read.
 func (c *checker) read(id pg.PageID) (*page.Page, error) {
 	p, err := c.view.Page(id, &c.scratch)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w: %w", id, errUnreadable, err)
+	switch {
+	case err == nil:
+		return p, nil
+	case strings.Contains(err.Error(), id.String()):
+		return nil, fmt.Errorf("%w: %w", errUnreadable, err)
 	}
-	return p, nil
+	return nil, fmt.Errorf("%w: %s: %w", errUnreadable, id, err)
 }
