@@ -126,15 +126,15 @@ func Catch(work func()) (err error) {
 
 // State is a server at one instant.
 type State struct {
-	Inserted, Written, Flushed pg.LSN // all 0 until redo has ended
-	Redo                       pg.LSN // where recovery would start
-	NextRedo                   pg.LSN // of the checkpoint under way, or Redo
-	Records                    int64  // inserted by this server
-	SegmentsCreated            int64
-	SegmentSyncTime            host.Time
-	Buffers                    buffer.Counters
-	// What is under way. Switching is from one WAL segment to the next.
-	Redoing, Draining, Checkpointing, Switching, Truncating, Splitting bool
+	Inserted, Flushed pg.LSN // both 0 until redo has ended
+	Redo              pg.LSN // where recovery would start
+	NextRedo          pg.LSN // of the checkpoint under way, or Redo
+	Records           int64  // inserted by this server
+	SegmentsCreated   int64
+	SegmentSyncTime   host.Time
+	Buffers           buffer.Counters
+	// What is under way. Switching and MidRecord are as in xlog.Writer.
+	Redoing, Draining, Checkpointing, Switching, MidRecord, Truncating, Splitting bool
 }
 
 // State never blocks, and may be called from outside the machine.
@@ -143,7 +143,7 @@ func (s *Server) State() State {
 	state.Redoing, state.Draining = s.wal == nil && s.Recovery.Position != 0, s.isOpen && s.backlog != nil
 	state.Checkpointing, state.Truncating, state.Splitting = s.checkpoints.started > s.checkpoints.finished, s.truncating > 0, s.splitting > 0
 	if s.wal != nil {
-		state.Written, state.Switching = s.wal.Written(), s.wal.Switching()
+		state.MidRecord, state.Switching = s.wal.MidRecord(), s.wal.Switching()
 		state.Inserted, state.Flushed, state.NextRedo = s.wal.Inserted(), s.wal.Flushed(), s.wal.Redo
 		state.Records, state.SegmentsCreated, state.SegmentSyncTime = s.wal.Records, s.segments.Created, s.segments.SyncTime
 	}

@@ -100,8 +100,11 @@ func (w *Writer) Inserted() pg.LSN { return w.inserted }
 // Flushed is how far the log is durable.
 func (w *Writer) Flushed() pg.LSN { return w.flushed }
 
-// Written is how far the kernel has the log.
-func (w *Writer) Written() pg.LSN { return w.written }
+// MidRecord reports whether the kernel has the start of a record, but not its end.
+func (w *Writer) MidRecord() bool {
+	next, exists := wal.ParsePageHeader(w.pages)
+	return exists && w.written == w.base && next.Flags&wal.Continues != 0
+}
 
 // Switching reports whether the log has run into a segment of which nothing is durable yet.
 func (w *Writer) Switching() bool {

@@ -54,6 +54,7 @@ type Index struct {
 // Contents is a table with its committed rows.
 type Contents struct {
 	Table
+	loader    pg.XID // the last to add initial rows, or none if set-up made them all
 	byKey     differences
 	total     difference // the sum of every change
 	hash      uint64     // of a keyless table's rows
@@ -67,7 +68,7 @@ func newContents(table Table) *Contents {
 }
 
 func (c *Contents) clone() *Contents {
-	clone := &Contents{Table: c.Table, total: c.total, hash: c.hash, inserters: c.inserters.clone()}
+	clone := &Contents{Table: c.Table, loader: c.loader, total: c.total, hash: c.hash, inserters: c.inserters.clone()}
 	c.byKey.shareWith(&clone.byKey)
 	return clone
 }
@@ -103,12 +104,12 @@ func (c *Contents) state(key int32) (state difference) {
 	return state
 }
 
-// Writer is the last transaction to have changed a key's row, if any has since it was loaded.
-func (c *Contents) Writer(key int32) (xid pg.XID, changed bool) {
+// Writer is the last transaction to have changed a key's row, or InvalidXID if it is as set-up made it.
+func (c *Contents) Writer(key int32) pg.XID {
 	if row := c.byKey.find(key); row != nil {
-		return row.by, true
+		return row.by
 	}
-	return pg.InvalidXID, false
+	return c.loader
 }
 
 // Count is the number of committed rows.
@@ -126,7 +127,7 @@ func (c *Contents) Inserters() XIDSet { return c.inserters }
 func (c *Contents) apply(change *change, xid pg.XID) {
 	switch change.kind {
 	case loadRows:
-		c.Rows += int(change.rows)
+		c.Rows, c.loader = c.Rows+int(change.rows), xid
 	case createIndex:
 		c.Indexes = append(slices.Clip(c.Indexes), *change.index)
 	case changeRow:

@@ -4,7 +4,6 @@ import (
 	"math/rand/v2"
 
 	"walsim/engine/server"
-	"walsim/engine/wal"
 	"walsim/sim/scenario"
 	"walsim/sim/vfs"
 )
@@ -28,7 +27,7 @@ func inside(instant scenario.Instant, s server.State) (is bool, doublings int) {
 	case scenario.InTruncation:
 		return s.Truncating, 6
 	case scenario.InSpanningRecord:
-		return s.Written < s.Inserted && s.Written == wal.PageStart(s.Written), 2
+		return s.MidRecord, 2
 	case scenario.InRedo:
 		return s.Redoing, 7
 	case scenario.InDrain:

@@ -63,7 +63,7 @@ func (o Options) try(ctx context.Context, seed uint64) trial {
 		}
 	}
 	t.tally.Seeds, t.tally.Outcomes[t.Hazard].Cases = 1, 1
-	t.wrong, t.err = t.Case.try(ctx, t.tally)
+	t.wrong, t.err = t.try(ctx, t.tally)
 	return t
 }
 

@@ -105,10 +105,10 @@ func (t *tableCheck) wrongRow(tid pg.TID, tuple heap.Tuple) {
 
 // source says who made a key's committed row, as the start of a sentence.
 func (t *tableCheck) source(key int32) string {
-	if xid, changed := t.Writer(key); changed {
+	if xid := t.Writer(key); xid != pg.InvalidXID {
 		return fmt.Sprintf("transaction %d committed", xid)
 	}
-	return "the load made"
+	return "set-up made"
 }
 
 func (t *tableCheck) tupleProblem(tid pg.TID, tuple heap.Tuple, format string, args ...any) {
