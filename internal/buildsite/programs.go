@@ -11,7 +11,10 @@ import (
 )
 
 // notInlined are packages whose size matters more than their speed. Pictures are excepted.
-var notInlined = []string{"walsim/web/...", "walsim/sim/scenario", "walsim/sim/paste", "github.com/vugu/..."}
+var notInlined = []string{
+	"walsim/web/...", "walsim/sim/scenario", "walsim/sim/paste", "walsim/sim/explain", "walsim/sim/proposal",
+	"walsim/engine/config", "walsim/sim/hardware", "github.com/vugu/...",
+}
 
 // compilePrograms builds the page and every further worker, gzipped as boot.js expects.
 func compilePrograms() (files, error) {

@@ -25,7 +25,7 @@ func (c *Lab) damage() string {
 	if r == nil {
 		return "Crashing…"
 	}
-	text := "Crashed at " + report.Seconds(r.Workload.DurationS) + ". " + report.Damage(r.Damage)
+	text := strings.Replace(report.Damage(r.Damage), "The crash", "The crash at "+report.Seconds(r.Workload.DurationS), 1)
 	if r.Workload.Error != "" {
 		text = "The server stopped by itself: " + r.Workload.Error + ". " + text
 	}

@@ -3,8 +3,8 @@
 package yours
 
 import (
-	"regexp"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/vugu/vugu"
@@ -88,7 +88,12 @@ func (c *Page) dragOver(event js.Value) {
 	}
 }
 
-var segmentPath = regexp.MustCompile(`(?i)(^|/)[0-9A-F]{24}[^/]*$`)
+// isSegmentPath is written out, since package regexp would add 100 KB to the page.
+func isSegmentPath(path string) bool {
+	const digits = 24
+	name := path[strings.LastIndexByte(path, '/')+1:]
+	return len(name) >= digits && strings.Trim(name[:digits], "0123456789ABCDEFabcdef") == ""
+}
 
 func (c *Page) drop(event js.Value) {
 	if !holdsFiles(event) {
@@ -96,7 +101,7 @@ func (c *Page) drop(event js.Value) {
 	}
 	event.Call("preventDefault")
 	picked.FromDrop(event, func(files picked.Selection, err error) {
-		if c.view == viewWAL || slices.ContainsFunc(files.Paths, segmentPath.MatchString) {
+		if c.view == viewWAL || slices.ContainsFunc(files.Paths, isSegmentPath) {
 			c.show(viewWAL)
 			c.wal.take(files, err)
 		} else {
