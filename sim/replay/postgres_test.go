@@ -2,6 +2,7 @@ package replay
 
 import (
 	"bytes"
+	"errors"
 	"io"
 	"io/fs"
 	"os"
@@ -47,8 +48,11 @@ func postgresRecovers(t *testing.T, crashed *testcluster.Cluster) relations {
 }
 
 // masked hides what PostgreSQL's own consistency check hides, except for the LSN.
-func masked(file []byte, block int, path string) page.Page {
+func masked(file []byte, block int, path string, checksums bool) page.Page {
 	p := page.Page(file[block*pg.BlockSize:])
+	if !checksums {
+		p.SetLSN(0) // PostgreSQL then leaves it as it is when it marks a page all-visible
+	}
 	p.SetUint16(8, 0)
 	if strings.HasSuffix(path, "_vm") {
 		p.SetLSN(0) // not set by records that only imply the page
@@ -83,10 +87,12 @@ func compare(t *testing.T, ours, theirs relations) {
 			continue
 		}
 		for block := range len(want) / pg.BlockSize {
-			if err := (*page.Page)(got[block*pg.BlockSize:]).Verify(pg.BlockNumber(block)); err != nil {
+			const checksumAt = 8
+			hasChecksum := (*page.Page)(want[block*pg.BlockSize:]).Uint16(checksumAt) != 0
+			if err := (*page.Page)(got[block*pg.BlockSize:]).Verify(pg.BlockNumber(block)); err != nil && hasChecksum {
 				t.Errorf("%s block %d: %v", path, block, err)
 			}
-			if a, b := masked(got, block, path), masked(want, block, path); a != b {
+			if a, b := masked(got, block, path, hasChecksum), masked(want, block, path, hasChecksum); a != b {
 				at := 0
 				for a[at] == b[at] {
 					at++
@@ -189,6 +195,27 @@ func TestRedoOfEveryRecordMatchesPostgreSQLs(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestUnusualClusterRecoversAsInPostgreSQL(t *testing.T) {
+	t.Parallel()
+	c := testcluster.New(t, 18, "--no-data-checksums", "--wal-segsize=4")
+	c.Start("shared_buffers=1MB", "wal_level=minimal", "max_wal_senders=0", "wal_skip_threshold=100kB", "allow_in_place_tablespaces=on")
+	c.SQL("CREATE TABLESPACE apart LOCATION ''; SET default_tablespace = apart;" + testcluster.Setup + testcluster.HeapAndBtree)
+	c.Crash()
+	theirs := postgresRecovers(t, c)
+	tablespaces, _ := filepath.Glob(filepath.Join(c.Data, "pg_tblspc", "*"))
+	for _, dir := range []string{tablespaces[0], filepath.Join(c.Data, pg.WALDir)} {
+		moved := filepath.Join(c.TempDir(), "moved")
+		if err := errors.Join(os.Rename(dir, moved), os.Symlink(moved, dir)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	ours := relations{}
+	if outcome := mustReplay(t, os.DirFS(c.Data), Options{Out: ours.take}, []string{"on-demand", "parallel"}); !outcome.Verified() {
+		t.Fatalf("%+v", outcome.Recoveries[0].Problems)
+	}
+	compare(t, ours, theirs)
 }
 
 func TestOtherMethodsAreTimedAndLeftOut(t *testing.T) {
