@@ -77,7 +77,7 @@ func (m *PageMap[T]) From(first PageID) iter.Seq2[PageID, *T] {
 		for c := int(first.Block / chunkBlocks); f != nil && c < len(f.chunks); c++ {
 			for i := 0; f.chunks[c] != nil && i < chunkBlocks; i++ {
 				block, value := BlockNumber(c*chunkBlocks+i), &f.chunks[c][i]
-				if *value != zero && block >= first.Block && !yield(first.RelFork.Page(block), value) {
+				if *value != zero && block >= first.Block && !yield(first.Page(block), value) {
 					return
 				}
 			}

@@ -79,7 +79,7 @@ func (l *testLog) fillTo(room int) {
 }
 
 // readAll checks that reading gives just the records wanted, and returns how it ended.
-func (l *testLog) readAll(t *testing.T, want []Record) *EndError {
+func (l *testLog) readAll(t *testing.T, want []Record) EndError {
 	t.Helper()
 	r := NewReader(testFormat, l)
 	r.Seek(testStart)
@@ -99,7 +99,7 @@ func (l *testLog) readAll(t *testing.T, want []Record) *EndError {
 	if len(want) > 0 && end.LSN != want[len(want)-1].End {
 		t.Errorf("the log ends at %s, and its last record at %s", end.LSN, want[len(want)-1].End)
 	}
-	return end
+	return *end
 }
 
 // rowsPage is a page with a hole and some compressible items.

@@ -122,7 +122,7 @@ func TestEveryWayToEnd(t *testing.T) {
 		l.addSized(4*pg.BlockSize + 500)
 		c.damage(l)
 		if end := l.readAll(t, l.records[:1]); end.Reason != c.reason || end.MissingContinuation != c.missing {
-			t.Errorf("case %d: %v, missing %s; want %q, missing %s", i, end, end.MissingContinuation, c.reason, c.missing)
+			t.Errorf("case %d: %v, missing %s; want %q, missing %s", i, &end, end.MissingContinuation, c.reason, c.missing)
 		}
 	}
 }
