@@ -62,8 +62,8 @@ func (s *raceSheet) processTrack(lane int, track result.Track, samples []result.
 	if len(samples) == 0 {
 		return total
 	}
-	load := busy / (samples[len(samples)-1].AtS * float64(max(1, track.Count)))
-	if !(load >= 0.005) { // an empty row would only be clutter
+	life := samples[len(samples)-1].AtS * float64(max(1, track.Count))
+	if !(busy/life >= 0.005) { // an empty row would only be clutter
 		return [len(total)]float64{}
 	}
 	for a := range total {
@@ -71,7 +71,7 @@ func (s *raceSheet) processTrack(lane int, track result.Track, samples []result.
 			chief = a
 		}
 	}
-	name, summary := track.Process, report.Percent(min(1, load))+" busy · "+report.Activities[chief]
+	name, summary := track.Process, report.Percent(min(1, total[chief]/life))+" of the time "+report.Activities[chief]
 	if track.Count > 1 {
 		name += fmt.Sprintf(" × %d", track.Count)
 	}
@@ -97,7 +97,7 @@ func (s *raceSheet) processTrack(lane int, track result.Track, samples []result.
 			s.Fill(activityColors[a], s.area(samples, band.Bottom(), func(i int) float64 { return y.at(stacks[i][a]) }))
 		}
 	}
-	s.describe(fmt.Sprintf("Process %s is %s.", name, summary))
+	s.describe(fmt.Sprintf("Process %s spends %s.", name, summary))
 	return total
 }
 

@@ -119,9 +119,11 @@ func TestATeachersOwnLessonFile(t *testing.T) {
 	wantText(t, tab.Text(".tutor-broken"), "lost_buffers < 0")
 }
 
-// BenchmarkLessons opens each lesson in a new tab, and waits for all of its runs. Chromium cannot
-// slow a worker down, so the time on a slower CPU is taken as four times the tab's CPU time.
+// BenchmarkLessons opens each lesson in a new tab, and times its first step and all of its runs.
+// Chromium cannot slow a worker down, so the times for a slow CPU are four times those measured.
+// Memory is the whole tab's: its peak with Chromium's shared code, and its own at the end.
 func BenchmarkLessons(b *testing.B) {
+	const slowdown = 4
 	for _, l := range lesson.All() {
 		b.Run(l.Name, func(b *testing.B) {
 			for b.Loop() {
@@ -129,13 +131,21 @@ func BenchmarkLessons(b *testing.B) {
 				tab.Prefer("light", true)
 				tab.Load(browsertest.SiteURL(b) + lessonsPage)
 				before, _ := renderer(b, tab, "VmHWM")
-				tab.Click("#lesson-" + l.Name)
-				tab.Wait(atStep(1))
+				seconds := browsertest.Eval[[]float64](tab, `new Promise(resolve => {
+					const start = performance.now(), times = [];
+					new MutationObserver(() => ["ready", "complete"].forEach((state, i) => {
+						if (document.querySelector(".tutor-reader[data-" + state + "]")) times[i] ??= (performance.now() - start) / 1000;
+						if (times[1]) resolve(times);
+					})).observe(document.body, {attributes: true, subtree: true});
+					document.querySelector("#lesson-`+l.Name+`").click();
+				})`)
 				after, peak := renderer(b, tab, "VmHWM")
 				_, own := renderer(b, tab, "RssAnon")
-				b.ReportMetric(4*(after-before), "slow-cpu-s")
+				b.ReportMetric(slowdown*seconds[0], "slow-first-step-s")
+				b.ReportMetric(slowdown*seconds[1], "slow-all-runs-s")
+				b.ReportMetric(after-before, "cpu-s")
 				b.ReportMetric(peak, "peak-MiB")
-				b.ReportMetric(own, "private-MiB")
+				b.ReportMetric(own, "own-MiB")
 			}
 		})
 	}

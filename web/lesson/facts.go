@@ -15,10 +15,10 @@ type Facts struct {
 	lanes  map[string]*result.Recovery
 }
 
-// Facts names the figures of the results, of which there is one for each run.
+// Facts names the figures of the results, which are those of the lesson's first runs, or of all.
 func (l *Lesson) Facts(results []*result.Result) *Facts {
 	f := &Facts{map[string]value{}, map[string]*result.Result{}, map[string]*result.Recovery{}}
-	for i, run := range l.Runs {
+	for i, run := range l.Runs[:len(results)] {
 		f.runs[run.Name] = results[i]
 		f.add(run.Name, reflect.ValueOf(results[i]))
 		for j, name := range run.Lanes {
@@ -83,6 +83,16 @@ func (f *Facts) addLane(name string, lane *result.Recovery) {
 	for _, item := range cost.Table {
 		f.values[name+".cpu."+string(item.Group)+"_s"] = number(seconds[string(item.Group)])
 	}
+}
+
+// Ready reports whether the facts are enough for a step, counted from 0, and for
+// the answer that it gives. Its own question needs none until it is answered.
+func (l *Lesson) Ready(index int, facts *Facts) bool {
+	step := l.Steps[index]
+	if step.Choices = nil; index > 0 {
+		step.Choices = l.Steps[index-1].Choices
+	}
+	return l.checkStep(step, facts, false) == nil
 }
 
 // Run is the result of the run of that name, or nil.

@@ -34,6 +34,14 @@ func TestTheManualsExampleHoldsAndAFalseClaimDoesNot(t *testing.T) {
 	}
 }
 
+func TestAStepWaitsOnlyForTheRunsThatItUses(t *testing.T) {
+	l := Find("why-a-log")
+	first := l.Facts([]*result.Result{{Recoveries: make([]result.Recovery, 1)}})
+	if l.Ready(0, l.Facts(nil)) || !l.Ready(0, first) || l.Ready(len(l.Steps)-1, first) {
+		t.Error("the first step needs the first run, and the last step both")
+	}
+}
+
 func TestAWrongFileNamesItsFault(t *testing.T) {
 	for _, c := range []struct{ old, new, want string }{
 		{`"version": 1,` + "\n  \"title", `"version": 2,` + "\n  \"title", `"version": 1`},

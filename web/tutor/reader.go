@@ -31,12 +31,12 @@ type Reader struct {
 
 	run     race.Run
 	results []*result.Result // of the runs so far
-	facts   *lesson.Facts    // nil until all have ended
+	facts   *lesson.Facts    // nil until the runs that this step needs have ended
 	stage   Stage
 }
 
-// Open shows a step of a lesson, counted from 0. All of its runs start at once,
-// so that the answer is ready by the time the question has been read.
+// Open shows a step of a lesson, counted from 0. Its runs go on while the user
+// reads, so that the answer is ready by the time the question has been read.
 func (c *Reader) Open(l *lesson.Lesson, step int) {
 	if l != c.lesson {
 		c.run.Cancel()
@@ -44,26 +44,32 @@ func (c *Reader) Open(l *lesson.Lesson, step int) {
 	}
 	c.step = max(0, min(step, len(l.Steps)-1))
 	c.run.Changed = c.runChanged
+	c.showStep()
 	if !c.run.Busy() {
-		c.proceed()
+		c.runNext()
 	}
 }
 
 func (c *Reader) runChanged() {
 	if c.run.Done() {
 		c.results = append(c.results, c.run.Result)
-		c.proceed()
+		if c.facts == nil {
+			c.showStep()
+		}
+		c.runNext()
 	}
 }
 
-// proceed starts the next run, or shows the step once there is none.
-func (c *Reader) proceed() {
+func (c *Reader) runNext() {
 	if next := len(c.results); next < len(c.lesson.Runs) {
 		c.run.Start(job.RunRequest{Scenario: c.lesson.Runs[next].Scenario.Scenario, Trace: true})
-		return
 	}
-	if c.facts == nil {
-		c.facts = c.lesson.Facts(c.results)
+}
+
+func (c *Reader) showStep() {
+	if c.facts = c.lesson.Facts(c.results); !c.lesson.Ready(c.step, c.facts) {
+		c.facts = nil
+		return
 	}
 	c.stage.show(c.lesson, c.current().Show, c.facts)
 }
@@ -159,9 +165,7 @@ func (c *Reader) goTo(step int) {
 		return
 	}
 	c.step = step
-	if c.facts != nil {
-		c.proceed()
-	}
+	c.showStep()
 	c.moved()
 	dom.AfterRender(toTop)
 }

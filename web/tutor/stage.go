@@ -117,8 +117,8 @@ func (c *Stage) provenance() report.Provenance {
 func (c *Stage) note() string {
 	var factors []string
 	for _, run := range c.lesson.Runs {
-		if shrink := c.facts.Run(run.Name).Shrink; shrink > 1 {
-			factors = append(factors, "1/"+strconv.Itoa(shrink))
+		if outcome := c.facts.Run(run.Name); outcome != nil && outcome.Shrink > 1 {
+			factors = append(factors, "1/"+strconv.Itoa(outcome.Shrink))
 		}
 	}
 	if len(factors) == 0 {

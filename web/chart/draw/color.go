@@ -29,12 +29,12 @@ const (
 )
 
 var shades = [colorCount]struct{ light, dark string }{
-	Paper:      {"#ffffff", "#171c23"},
+	Paper:      {"#ffffff", "#181e26"},
 	Ink:        {"#1b2430", "#e8ecf1"},
 	Muted:      {"#566173", "#a0abba"},
 	Rule:       {"#e2e0da", "#313a46"},
 	Well:       {"#eeece6", "#262e39"},
-	Veil:       {"#ffffff99", "#171c2399"},
+	Veil:       {"#ffffff99", "#181e2699"},
 	Blue:       {"#0069a8", "#4ba3e3"},
 	Sky:        {"#8cc8ee", "#b5dcf5"},
 	Orange:     {"#e69f00", "#eeb02e"},
