@@ -40,7 +40,7 @@ func TestEveryMissHasACauseAndOnlyUnpatchedFiguresAreFitted(t *testing.T) {
 func TestTheFiguresThatAgreeWithThePostsStillDo(t *testing.T) {
 	for name, presets := range map[string][]string{
 		"Speed-up":                        {"on-demand-a"},
-		"Drain":                           {"on-demand-a", "on-demand-b", "on-demand-c", "on-demand-d"},
+		"Drain":                           {"on-demand-a", "on-demand-b", "on-demand-d"},
 		"WAL records":                     {"on-demand-a", "on-demand-b", "on-demand-c", "on-demand-d"},
 		"Read calls, stock over combined": {"combined-reads"},
 		"Redo time saved":                 {"pipelined"},

@@ -17,6 +17,7 @@ const (
 	probeStep    = 0.15
 	longestStep  = 0.9
 	leastDamping = 0.001
+	matchWeight  = 3 // the workload must not be bent to make up for the machine
 	closeEnough  = 0.01
 )
 
@@ -67,7 +68,9 @@ func misfit(s scenario.Scenario, targets []figure) ([]float64, error) {
 	}
 	errors := make([]float64, len(targets))
 	for i, target := range targets {
-		errors[i] = math.Log(target.read(r) / target.Published.Low)
+		if errors[i] = math.Log(target.read(r) / target.Published.Low); target.Role == proposal.Matched {
+			errors[i] *= matchWeight
+		}
 	}
 	return errors, nil
 }

@@ -57,7 +57,8 @@ func (w window) experiment() experiment {
 	e.figures = append(e.figures,
 		row("On-demand: accepts connections", proposal.Seconds, lane(patched, timeToAccept)).published(w.patchedAccept, withinPercent(25)).as(patchedRole).ifMissed(unknownDisk),
 		row("Speed-up", proposal.Times, ratio(lane(stock, timeToAccept), lane(patched, timeToAccept))).published(w.speedUp, withinPercent(25)).as(patchedRole).headline().ifMissed(unknownDisk),
-		row("Drain", proposal.Seconds, lane(patched, drain)).published(w.drain, withinTwofold).as(patchedRole).headline().ifMissed(unknownDisk),
+		row("Drain", proposal.Seconds, lane(patched, drain)).published(w.drain, withinTwofold).as(patchedRole).headline().
+			ifMissed("Our smaller WAL stays in the page cache for the drain to read again. The post's, beside its pool and its tables, cannot have."),
 		row("Stock: first sequential scan", proposal.Seconds, lane(stock, firstScan)).published(w.stockScan, withinTwofold).ifMissed(hintImages),
 		row("On-demand: first sequential scan", proposal.Seconds, lane(patched, firstScan)).published(w.patchedFirstScan, withinTwofold).ifMissed(scanReplays),
 		row("First sequential scan, slower by", proposal.Times, ratio(lane(patched, firstScan), lane(stock, firstScan))).
