@@ -69,7 +69,7 @@ var designs = post{
 	},
 	experiments: []experiment{
 		instantOnRun("a"), instantOnRun("b"), instantOnRun("c"), instantOnRun("d"),
-		instant("default", "on baseline gp3", "shrink=12"), instant("default", "on NVMe", "shrink=12", "disk.profile=nvme"),
+		instant("default", "on baseline gp3", "shrink=12", "workload.rate=0"), instant("default", "on NVMe", "shrink=12", "workload.rate=0", "disk.profile=nvme"),
 		parallel(), lean("with page images"), lean("without page images", "full_page_writes=off"),
 	},
 }
