@@ -89,8 +89,8 @@ func (l *Live) Sample() {
 	if state.NextRedo != state.Redo {
 		next.NextRedoPoint = position(state.NextRedo)
 	}
-	for i := range next.Cells {
-		next.Cells[i] = l.cellState(i)
+	for i, cache := range l.machine.CacheStates(l.places) {
+		next.Cells[i] = l.cellState(i, cache)
 	}
 	l.frames = tick(&l.Ticker, now, l.frames, next, joinFrames)
 	l.lastAt, l.commits = now, 0
@@ -103,9 +103,8 @@ func bit(set bool, state result.CellState) result.CellState {
 	return 0
 }
 
-func (l *Live) cellState(i int) result.CellState {
+func (l *Live) cellState(i int, cache vfs.PageState) result.CellState {
 	buffered, dirty := l.server.Buffered(l.cells[i].ID())
-	cache := l.machine.CacheState(l.places[i].Path, l.places[i].Offset)
 	return bit(buffered, result.InBuffers) | bit(dirty, result.DirtyInBuffers) |
 		bit(cache.Cached, result.InCache) | bit(cache.Dirty, result.DirtyInCache) | bit(cache.WrittenAt > l.lastAt, result.WrittenToDisk)
 }
@@ -127,7 +126,7 @@ func (l *Live) Finish(loss vfs.Loss, cached func(before result.CellState) result
 		live.Frames = append(live.Frames, f.Frame)
 	}
 	for i, place := range l.places {
-		before := l.cellState(i)
+		before := l.cellState(i, l.machine.CacheState(place.Path, place.Offset))
 		live.AfterCrash = append(live.AfterCrash, cached(before)|
 			bit(before&result.DirtyInBuffers != 0 || slices.Contains(loss.Lost, place), result.Lost)|bit(slices.Contains(loss.Torn, place), result.Torn))
 	}

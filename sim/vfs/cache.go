@@ -1,6 +1,8 @@
 package vfs
 
 import (
+	"iter"
+
 	"walsim/engine/cost"
 	"walsim/engine/host"
 )
@@ -67,7 +69,25 @@ type PageState struct {
 
 // CacheState returns the state of the page at offset. A missing page has the zero state.
 func (f *FS) CacheState(path string, offset int64) PageState {
-	n, page := f.find(path), offset/pageSize
+	return f.pageState(f.find(path), offset/pageSize)
+}
+
+// CacheStates is CacheState for many pages. It looks a file up once for each run of places in it.
+func (f *FS) CacheStates(places []Place) iter.Seq2[int, PageState] {
+	return func(yield func(int, PageState) bool) {
+		var n *inode
+		for i, place := range places {
+			if i == 0 || place.Path != places[i-1].Path {
+				n = f.find(place.Path)
+			}
+			if !yield(i, f.pageState(n, place.Offset/pageSize)) {
+				return
+			}
+		}
+	}
+}
+
+func (f *FS) pageState(n *inode, page int64) PageState {
 	if n == nil {
 		return PageState{}
 	}
