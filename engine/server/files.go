@@ -1,6 +1,7 @@
 package server
 
 import (
+	"errors"
 	"slices"
 
 	"walsim/engine/cost"
@@ -44,6 +45,9 @@ func (b *backend) Truncate(rel pg.Rel, blocks pg.BlockNumber) {
 }
 
 func (b *backend) DropDatabase(database pg.OID) error {
+	if b.server.config.HoldCheckpoints {
+		return errors.New("dropping a database takes a checkpoint, and checkpoints are held")
+	}
 	if err := b.server.Checkpoint(); err != nil {
 		return err
 	}

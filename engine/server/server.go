@@ -38,7 +38,7 @@ const (
 type Config struct {
 	Settings config.Settings
 	Strategy strategy.Set
-	// HoldCheckpoints leaves out those that time or WAL volume would cause.
+	// HoldCheckpoints leaves out those that time or WAL volume would cause, and refuses to drop a database, which takes one.
 	HoldCheckpoints bool
 	// TimingOnly is for WAL whose pages cannot be rebuilt.
 	TimingOnly bool

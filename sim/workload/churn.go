@@ -59,7 +59,7 @@ type janitor struct {
 }
 
 func churnChores(c *client) {
-	const commitsPerChore, mostTables = 5, 3
+	const commitsPerChore, mostTables, accountsPerCommit = 5, 3, 250
 	s := c.session
 	j := &janitor{client: c, nextOID: pg.OID(s.env.Life)*oidsPerLife + firstScratchOID}
 	j.other = j.newOID()
@@ -68,14 +68,18 @@ func churnChores(c *client) {
 			j.scratch = append(j.scratch, c.handleOn(r))
 		}
 	}
-	for s.awaitCommits(c, s.committed+commitsPerChore) {
+	for vacuumedAt := int64(0); s.awaitCommits(c, s.committed+commitsPerChore); {
 		if len(j.scratch) == 0 || len(j.scratch) < mostTables && c.oneIn(4) {
 			j.createTable()
 			continue
 		}
 		switch h := j.scratch[c.random.IntN(len(j.scratch))]; c.random.IntN(8) {
 		case 0, 1:
-			c.accounts.vacuum()
+			// Its cost grows with the table, so a larger one is vacuumed less often, as by autovacuum.
+			if s.committed-vacuumedAt >= int64(s.plan.Accounts/accountsPerCommit) {
+				vacuumedAt = s.committed
+				c.accounts.vacuum()
+			}
 		case 2, 3:
 			j.grow(h)
 		case 4, 5, 6:
@@ -175,7 +179,7 @@ func (j *janitor) dropDatabase(doomed pg.OID) bool {
 		}
 	}
 	j.tx.Committing(pg.InvalidXID)
-	if j.DropDatabase(doomed) != nil { // refused while pages await replay
+	if j.DropDatabase(doomed) != nil { // refused while pages await replay, or checkpoints are held
 		j.tx.Aborted()
 		return false
 	}

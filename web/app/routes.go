@@ -3,6 +3,7 @@ package app
 import (
 	"github.com/vugu/vugu"
 
+	"walsim/web/accuracy"
 	"walsim/web/lab"
 	"walsim/web/link"
 	"walsim/web/proposals"
@@ -28,5 +29,6 @@ var routes = []route{
 	{lab.Name, "Lab", func() Page { return lab.New() }},
 	{tutor.Name, "Lessons", func() Page { return tutor.New() }},
 	{proposals.Name, "Proposals", func() Page { return proposals.New() }},
+	{accuracy.Name, "Accuracy", func() Page { return accuracy.New() }},
 	{yours.Name, "Your database", func() Page { return new(yours.Page) }},
 }

@@ -137,7 +137,7 @@ func verdictClass(f proposal.Figure) string {
 	case f.Published == nil:
 		return "muted"
 	case f.Miss:
-		return "proposals-miss"
+		return "miss"
 	}
-	return "proposals-hit"
+	return "hit"
 }
