@@ -38,7 +38,6 @@ type Role string
 const (
 	Fitted Role = "fitted" // CPU prices were fitted to its CPU times
 	Seen   Role = "seen"   // no price was, but it was known while mechanisms were still being added
-	Unseen Role = "unseen" // measured only after that
 )
 
 // Figures are what is compared. A load has only its time, WAL bytes, segments and device figures.

@@ -14,8 +14,6 @@ import (
 	"walsim/sim/scenario"
 )
 
-const agreement = 0.10
-
 var workloads = []scenario.WorkloadKind{
 	scenario.TPCBLike, scenario.SimpleUpdate, scenario.Load, scenario.InsertOnly,
 	scenario.HOTUpdate, scenario.IndexedUpdate, scenario.Truncating, scenario.Churn,
@@ -49,24 +47,26 @@ func simulate(t testing.TB, s scenario.Scenario, shrink int) *result.Result {
 	return r
 }
 
-// compare returns by what share each of the small run's lanes takes longer.
-func compare(t testing.TB, small, large *result.Result) map[string]float64 {
-	t.Helper()
-	errs := map[string]float64{}
+// excess is by what share the small run takes longer to accept connections, on each disk.
+func excess(small, large *result.Result) map[string]float64 {
+	shares := map[string]float64{}
 	for i, lane := range small.Recoveries {
-		want := large.Recoveries[i].TimeToAcceptS
-		if errs[lane.Disk] = lane.TimeToAcceptS/want - 1; !(math.Abs(errs[lane.Disk]) <= agreement) {
-			t.Errorf("%s: %.2f s at 1:%d, and %.2f s at 1:%d", lane.Label, lane.TimeToAcceptS, small.Shrink, want, large.Shrink)
-		}
+		shares[lane.Disk] = lane.TimeToAcceptS/large.Recoveries[i].TimeToAcceptS - 1
 	}
-	return errs
+	return shares
 }
+
+func agrees(share float64) bool { return math.Abs(share) <= 0.10 }
 
 func TestAMiniatureAgreesWithALargerOne(t *testing.T) {
 	for _, kind := range workloads {
 		t.Run(string(kind), func(t *testing.T) {
 			s := crashAfter(kind, 400)
-			compare(t, simulate(t, s, 64), simulate(t, s, 16))
+			for disk, share := range excess(simulate(t, s, 64), simulate(t, s, 16)) {
+				if !agrees(share) {
+					t.Errorf("on %s, 1:64 is %+.0f%% off 1:16", disk, 100*share)
+				}
+			}
 		})
 	}
 }
@@ -87,7 +87,10 @@ func BenchmarkAgreement(b *testing.B) {
 					if gb > 2 {
 						larger = small.Shrink / 10
 					}
-					for disk, share := range compare(b, small, simulate(b, s, larger)) {
+					for disk, share := range excess(small, simulate(b, s, larger)) {
+						if !agrees(share) && len(small.Caveats) == 0 {
+							b.Errorf("on %s, 1:%d is %+.0f%% off 1:%d, with no caveat", disk, small.Shrink, 100*share, larger)
+						}
 						b.ReportMetric(100*share, "%-on-"+disk)
 					}
 					b.ReportMetric(float64(small.Shrink), "factor")

@@ -40,9 +40,11 @@ func appetiteOf(kind scenario.WorkloadKind) appetite {
 	case scenario.SimpleUpdate:
 		return appetite{4, 280, 1.2}
 	case scenario.InsertOnly:
-		return appetite{3, 260, 0}
+		return appetite{2, 130, 0}
 	case scenario.HOTUpdate:
 		return appetite{3, 170, 1}
+	case scenario.Churn:
+		return appetite{40, 3500, 2}
 	case scenario.IndexedUpdate:
 		return appetite{5, 400, 2.5}
 	}

@@ -113,8 +113,13 @@ func (s *shrinker) workload(w scenario.WorkloadPlan, transactions float64) scena
 	if w.Skew > 0 {
 		s.warn("With skewed keys the number of hot pages does not follow the database's size, so at 1/%d size the pages touched are only a rough guide.", s.factor)
 	}
-	if w.Kind == scenario.Churn && s.checkpoints {
+	const manyChores = 5000 // transactions
+	switch {
+	case w.Kind != scenario.Churn:
+	case s.checkpoints:
 		s.warn("churn forces a checkpoint whenever it drops a database, so the WAL to replay does not grow with the run, and at 1/%d size it is overstated. Set crash.hold_checkpoints, or shrink to 1.", s.factor)
+	case transactions < float64(manyChores*s.factor):
+		s.warn("At 1/%d size churn vacuums and drops only a few times, and chance decides how much of the recovery they take.", s.factor)
 	}
 	w.Accounts = flooredAloud(s, w.Accounts, minAccounts, "the database", "there are too many distinct pages and page images")
 	branches := floored(s, w.Branches, max(minBranches, 8*s.clients))

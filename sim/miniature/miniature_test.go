@@ -64,6 +64,7 @@ func TestFloorsThatShowAreReported(t *testing.T) {
 		"shared_buffers": {"shrink=400", "workload.scale=1000", "crash.hold_checkpoints=on"},
 		"max_wal_size":   {"shrink=400", "workload.scale=1000", "shared_buffers=8GB"},
 		"the database":   {"shrink=100", "workload.scale=1"},
+		"churn forces":   {"shrink=2", "workload.kind=churn"},
 		"skewed":         {"shrink=2", "workload.skew=1"},
 	} {
 		_, _, caveats, err := Of(planOf(t, assignments...), Browser)

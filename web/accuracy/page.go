@@ -38,7 +38,6 @@ func New() *Page {
 		role           accuracy.Role
 		title, meaning string
 	}{
-		{accuracy.Unseen, "Measured afterwards", "The model was finished before these were measured."},
 		{accuracy.Seen, "Known, but not fitted", "No price was fitted to these, but they were at hand while mechanisms were added."},
 		{accuracy.Fitted, "Fitted", "The prices of CPU work were fitted to the CPU times of these, and mechanisms were added to explain their errors."},
 	} {
