@@ -314,6 +314,7 @@ func (c *Reader) Build(vgin *vugu.BuildIn) (vgout *vugu.BuildOut) {
 	var vgn *vugu.VGNode
 	vgn = &vugu.VGNode{Type: vugu.VGNodeType(3), Namespace: "", Data: "article", Attr: []vugu.VGAttribute{{Namespace: "", Key: "class", Val: "tutor-reader card"}}}
 	vgout.Out = append(vgout.Out, vgn) // root for output
+	vgn.AddAttrInterface("data-complete", len(c.results) == len(c.lesson.Runs))
 	vgn.AddAttrInterface("data-pictured", c.current().Show != nil)
 	vgn.AddAttrInterface("data-presenting", c.presenting)
 	vgn.AddAttrInterface("data-ready", c.facts != nil)
