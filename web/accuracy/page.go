@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"walsim/engine/cost"
 	"walsim/sim/accuracy"
@@ -23,8 +24,11 @@ const Name = "accuracy"
 type Page struct {
 	cases  []accuracy.Case
 	groups []group
+	disks  []disk
 	plot   ui.Picture
 }
+
+type disk struct{ name, limits string }
 
 type group struct {
 	title, meaning string
@@ -49,7 +53,19 @@ func New() *Page {
 		plot.Cases = append(plot.Cases, chart.Case{Name: one.Name, Measured: one.Measured.Seconds, Predicted: one.Predicted.Seconds, Fitted: one.Role == accuracy.Fitted})
 	}
 	c.plot.Set(plot)
+	c.disks = disksOf(c.cases)
 	return c
+}
+
+// disksOf lists the disks of the recoveries, each under the second word of its cases' names.
+func disksOf(cases []accuracy.Case) (disks []disk) {
+	for _, c := range cases {
+		name, d := strings.Fields(c.Name)[1], c.Scenario.Lanes[0].Disk
+		if !c.TimesLoad() && !slices.ContainsFunc(disks, func(known disk) bool { return known.name == name }) {
+			disks = append(disks, disk{name, fmt.Sprintf("%s IOPS, %s MiB/s, reads in %.1f ms", report.Count(int64(d.IOPS)), report.Number(d.MiBPerS), d.ReadLatencyMs)})
+		}
+	}
+	return disks
 }
 
 // Open implements app.Page.
