@@ -8,6 +8,7 @@ usage() {
 ./build.sh serve      build, then serve the site on this machine; further arguments go to "walsim serve"
 ./build.sh test       run every test; further arguments go to "go test"
 ./build.sh command    build only dist/walsim, around the site that was last built
+./build.sh release    build, then write archives for each system and a zip of the site to dist/release/
 ./build.sh generate   regenerate the Go code of the .vugu files
 ./build.sh lint       check generated code, the JavaScript's types, go vet and golangci-lint
 ./build.sh screenshot retake docs/screenshot.png
@@ -65,7 +66,7 @@ fetch_tools() {
 
 run_tests() {
 	fetch_tools
-	build_site
+	WALSIM_STILLS="default power-loss" build_site
 	export WALSIM_SITE=$PWD/$site
 	WALSIM_SKIP_LIST=$(mktemp)
 	export WALSIM_SKIP_LIST
@@ -101,6 +102,7 @@ case ${1:-all} in
 all) build_all ;;
 serve) build_all; exec dist/walsim "$@" ;;
 test) shift; run_tests "$@" ;;
+release) build_all && go run ./internal/release "$site" dist/release ;;
 command) build_command ;;
 generate) generate ;;
 lint) fetch_node_packages; lint ;;

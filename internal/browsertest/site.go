@@ -65,7 +65,7 @@ func buildSite(root string) (string, error) {
 	}
 	shared.cleanups = append(shared.cleanups, func() { _ = os.RemoveAll(dir) })
 	build := exec.Command("go", "run", "./internal/buildsite", dir)
-	build.Dir = root
+	build.Dir, build.Env = root, append(os.Environ(), "WALSIM_STILLS=default power-loss")
 	if output, err := build.CombinedOutput(); err != nil {
 		return "", fmt.Errorf("building the site: %w\n%s", err, output)
 	}

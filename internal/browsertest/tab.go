@@ -11,6 +11,7 @@ import (
 
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/network"
+	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/chromedp"
 
 	"walsim/internal/testtool"
@@ -21,6 +22,7 @@ type Tab struct {
 	// Context takes any chromedp call that Tab lacks.
 	Context context.Context
 	t       testing.TB
+	world   runtime.ExecutionContextID // 0 unless it stands for a frame
 
 	mutex    sync.Mutex
 	problems []string
@@ -129,5 +131,5 @@ func Call[P, R any](tab *Tab, command cdp.Command[P, R], params P) R {
 // Eval gives the value of a JavaScript expression, or of the promise that it makes.
 func Eval[T any](tab *Tab, expression string) T {
 	tab.t.Helper()
-	return Run(tab, chromedp.Evaluate[T](expression, chromedp.EvalAwaitPromise))
+	return Run(tab, chromedp.Evaluate[T](expression, chromedp.EvalAwaitPromise, func(p *runtime.EvaluateParams) { p.ContextID = tab.world }))
 }

@@ -34,17 +34,27 @@ func build(dir string) error {
 		return err
 	}
 	var group errgroup.Group
-	var programs files
+	var programs, stills files
 	var still []byte
 	group.Go(func() (err error) { programs, err = compilePrograms(); return })
 	group.Go(func() (err error) { still, err = prerender(); return })
+	group.Go(func() (err error) { stills, err = drawStills(); return })
 	if err := group.Wait(); err != nil {
 		return err
 	}
 	maps.Copy(site, programs)
-	if site["index.html"], err = indexPage(still, site.hash()); err != nil {
+	maps.Copy(site, stills)
+	hash := site.hash()
+	if site["index.html"], err = indexPage(still, hash); err != nil {
 		return err
 	}
+	if site["walsim.html"], err = packedPage(still, site); err != nil {
+		return err
+	}
+	if site["figure.html"], err = figurePage(hash); err != nil {
+		return err
+	}
+	site["offline.js"] = offlineScript(site, hash)
 	return site.write(dir)
 }
 

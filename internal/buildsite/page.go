@@ -37,11 +37,15 @@ func prerender() ([]byte, error) {
 
 // indexPage fills the marked parts of index.html.
 func indexPage(still []byte, build string) ([]byte, error) {
+	head := fmt.Appendf(nil, `<link rel="stylesheet" href="walsim.css?build=%[1]s">`+"\n"+`<script defer src="boot.js?build=%[1]s"></script>`, build)
+	return fillIndex(head, still)
+}
+
+func fillIndex(head, still []byte) ([]byte, error) {
 	page, err := os.ReadFile("index.html")
 	if err != nil {
 		return nil, err
 	}
-	head := fmt.Appendf(nil, `<link rel="stylesheet" href="walsim.css?build=%[1]s">`+"\n"+`<script defer src="boot.js?build=%[1]s"></script>`, build)
 	if page, err = replacePart(page, "head", head); err != nil {
 		return nil, err
 	}
@@ -52,7 +56,7 @@ func replacePart(page []byte, name string, contents []byte) ([]byte, error) {
 	before, rest, _ := bytes.Cut(page, []byte("<!-- "+name+" -->"))
 	_, after, found := bytes.Cut(rest, []byte("<!-- /"+name+" -->"))
 	if !found {
-		return nil, fmt.Errorf("index.html has no part marked %q", name)
+		return nil, fmt.Errorf("a page has no part marked %q", name)
 	}
 	return slices.Concat(before, contents, after), nil
 }

@@ -66,11 +66,15 @@ func pack(path string) ([]byte, error) {
 	if contents, err = joinSegments(contents); err != nil {
 		return nil, err
 	}
+	return gzipped(contents)
+}
+
+func gzipped(contents []byte) ([]byte, error) {
 	var packed bytes.Buffer
 	writer, _ := gzip.NewWriterLevel(&packed, 8) // a valid level; 9 takes far longer for little
 	if _, err := writer.Write(contents); err != nil {
 		return nil, err
 	}
-	err = writer.Close()
+	err := writer.Close()
 	return packed.Bytes(), err
 }

@@ -24,6 +24,9 @@ func staticFiles() (files, error) {
 	for name, sources := range map[string][]string{
 		"boot.js":    {goGlue, "web/glue/boot.js"},
 		"worker.js":  {goGlue, "web/glue/worker.js"},
+		"embed.js":   {"web/glue/embed.js"},
+		"figure.js":  {"web/glue/figure.js"},
+		"offline.js": {"web/glue/offline.js"},
 		"walsim.css": append([]string{shared}, others...),
 	} {
 		for _, source := range sources {

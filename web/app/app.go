@@ -10,6 +10,7 @@ import (
 	"walsim/web/browser"
 	"walsim/web/chart/draw"
 	"walsim/web/dom"
+	"walsim/web/embed"
 	"walsim/web/link"
 	"walsim/web/ui"
 )
@@ -24,6 +25,7 @@ type App struct {
 	otherModel bool
 	shared     string // what came of pressing Share
 	shareTimer browser.Timer
+	embedding  embed.Dialog
 }
 
 // Still is the shell around the first page, for pre-rendering.

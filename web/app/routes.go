@@ -4,6 +4,7 @@ import (
 	"github.com/vugu/vugu"
 
 	"walsim/web/accuracy"
+	"walsim/web/embed"
 	"walsim/web/lab"
 	"walsim/web/link"
 	"walsim/web/proposals"
@@ -31,4 +32,5 @@ var routes = []route{
 	{proposals.Name, "Proposals", func() Page { return proposals.New() }},
 	{accuracy.Name, "Accuracy", func() Page { return accuracy.New() }},
 	{yours.Name, "Your database", func() Page { return new(yours.Page) }},
+	{embed.Name, "", func() Page { return embed.New() }},
 }

@@ -17,7 +17,7 @@
     if (packed) {
       return fetch(`data:application/octet-stream;base64,${packed.textContent}`);
     }
-    const response = await fetch(name + query);
+    const response = await fetch(name + query, { cache: "force-cache" }); // however many figures ask, and whatever the host's headers
     if (!response.ok) {
       throw new Error(`${name} could not be loaded (HTTP ${response.status})`);
     }
@@ -98,13 +98,19 @@
     const page = program("page");
     // Loaded now, it is there when it is needed, even with no network left.
     scriptAddress("worker.js").catch(() => {});
-    await go.run(await WebAssembly.instantiate(await page, go.importObject));
+    const instance = await WebAssembly.instantiate(await page, go.importObject);
+    if (script.src && !isFigure) {
+      // Browsers offer this only over HTTPS and on localhost.
+      navigator.serviceWorker?.register("offline.js").catch(() => {});
+    }
+    await go.run(instance);
     throw new Error("the page's program ended");
   }
 
   const { dataset } = document.documentElement;
+  const isFigure = "figure" in dataset; // which takes its host's theme, and stores nothing
   dataset.state = location.hash ? "linked" : "loading";
-  if (recall("theme")) {
+  if (!isFigure && recall("theme")) {
     dataset.theme = recall("theme");
   }
   Object.assign(globalThis, { walsim: { asset, startWorker, recall, remember } });

@@ -34,6 +34,7 @@ type Inspector struct {
 
 	account, wrongAccount, wrongBlock string
 	allRows, allBytes                 bool
+	awaitsQuery                       bool // to show the page that it ends on
 }
 
 // PickPage shows a page of a lane, at the playhead.
@@ -99,6 +100,9 @@ func (c *Inspector) receive(event job.ProbeEvent) {
 	}
 	c.answer = *event.Answer
 	c.account = cmp.Or(c.account, strconv.Itoa(int(c.answer.Accounts/4*3)))
+	if lookUp := c.lastLookUp(); c.awaitsQuery && !c.changed && lookUp != nil && len(lookUp.Visits) > 0 {
+		c.showPage(lookUp.Visits[len(lookUp.Visits)-1].Page.ID(), 0)
+	}
 	if c.request.Step > 0 && !c.changed && !c.Clock.Playing() {
 		c.request.Step = min(c.request.Step, c.answer.Steps+1)
 		c.Clock.Scrub(c.answer.AtS)
@@ -150,7 +154,7 @@ func (c *Inspector) stepBy(steps int64) {
 
 func (c *Inspector) showPage(id pg.PageID, record pg.LSN) {
 	c.request.Page, c.request.Record, c.request.ListFrom, c.request.ToNow = &id, record, 0, false
-	c.wrongBlock, c.changed = "", true
+	c.wrongBlock, c.changed, c.awaitsQuery = "", true, false
 }
 
 func (c *Inspector) openPage(page result.Page, record pg.LSN) {
@@ -208,7 +212,7 @@ func (c *Inspector) lookUp() {
 	if c.pause(); len(c.request.Accounts) == probe.MaxLookUps {
 		c.request.Accounts = nil
 	}
-	c.request.Accounts, c.changed = append(c.request.Accounts, int32(account)), true
+	c.request.Accounts, c.changed, c.awaitsQuery = append(c.request.Accounts, int32(account)), true, true
 }
 
 func (c *Inspector) lookUpAtOpening() {

@@ -13,9 +13,9 @@ const soonest = 0.001
 
 func toMillisecond(s float64) float64 { return max(soonest, math.Round(s*1000)/1000) }
 
-// crashAt crashes a recording at a second. It pins the recording's shrink
+// CrashAt crashes a recording at a second. It pins the recording's shrink
 // factor, since another factor would live through another history.
-func crashAt(s scenario.Scenario, kind scenario.CrashKind, at, end float64, shrink int) scenario.Scenario {
+func CrashAt(s scenario.Scenario, kind scenario.CrashKind, at, end float64, shrink int) scenario.Scenario {
 	s = withKind(s, kind)
 	if at < end {
 		s = withMoment(s, toMillisecond(at))

@@ -9,18 +9,18 @@ import (
 
 func TestACrashPinsItsHistory(t *testing.T) {
 	chosen := defaultScenario()
-	crashed := crashAt(chosen, scenario.PowerLoss, 12.3456, 60, 11)
+	crashed := CrashAt(chosen, scenario.PowerLoss, 12.3456, 60, 11)
 	if c := crashed.Crash; c.AfterS != 12.346 || c.AfterTransactions != 0 || c.Cache != "" || crashed.Shrink != 11 {
 		t.Errorf("got %s", crashed.JSON())
 	}
-	if atEnd := crashAt(chosen, scenario.ProcessCrash, 60, 60, 11); atEnd.Crash.AfterTransactions != chosen.Crash.AfterTransactions {
+	if atEnd := CrashAt(chosen, scenario.ProcessCrash, 60, 60, 11); atEnd.Crash.AfterTransactions != chosen.Crash.AfterTransactions {
 		t.Errorf("at the end it lost the scenario's own moment: %s", atEnd.JSON())
 	}
 }
 
 func TestEditsKeepWhatStillHolds(t *testing.T) {
 	chosen := defaultScenario()
-	crashed := crashAt(chosen, scenario.PowerLoss, 30, 60, 11)
+	crashed := CrashAt(chosen, scenario.PowerLoss, 30, 60, 11)
 	for _, c := range []struct {
 		name, value string
 		afterS      float64

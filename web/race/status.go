@@ -28,5 +28,8 @@ func (c *Status) failure() string {
 	if errors.Is(c.Run.Err, worker.ErrDied) {
 		return "Sorry, " + c.Run.Err.Error() + ". Your scenario is kept."
 	}
+	if errors.Is(c.Run.Err, worker.ErrInterrupted) {
+		return "Stopped: " + c.Run.Err.Error() + "."
+	}
 	return "This scenario cannot run. " + c.Run.Err.Error()
 }

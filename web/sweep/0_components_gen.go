@@ -52,7 +52,7 @@ func (c *Panel) Build(vgin *vugu.BuildIn) (vgout *vugu.BuildOut) {
 				}
 				vgin.BuildEnv.UseComponent(vgcompKey, vgcomp) // ensure we can use this in the cache next time around
 				vgcomp.Changed = c.choose
-				vgcomp.Choices = parameters()
+				vgcomp.Choices = Parameters()
 				vgcomp.Value = c.field.Name
 				vgcomp.ID = "sweep-parameter"
 				vgcomp.Label = "Vary"

@@ -79,7 +79,8 @@ func (c *Panel) plot(value string) {
 	c.sweep.Plot(measure)
 }
 
-func parameters() []ui.Choice {
+// Parameters are what can be swept.
+func Parameters() []ui.Choice {
 	choices := make([]ui.Choice, len(scenario.Fields))
 	for i, field := range scenario.Fields {
 		choices[i] = ui.Choice{Value: field.Name, Title: field.Name}

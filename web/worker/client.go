@@ -30,6 +30,7 @@ type Client struct {
 	running  *Call
 	queue    []*Call
 	deadline browser.Timer
+	turns    js.Value // a BroadcastChannel, after TakeTurns
 }
 
 // Call is a job that was started.
@@ -108,6 +109,7 @@ func (c *Client) started(worker js.Value, err error) {
 		c.finish(fmt.Errorf("%w: %w", ErrDied, err))
 		return
 	}
+	c.takeTurn()
 	stopMessages := browser.Listen(worker, "message", func(event js.Value) { c.handle(receive(event)) })
 	stopErrors := browser.Listen(worker, "error", func(js.Value) { c.handle(message{kind: kindDied, name: "its worker failed"}) })
 	c.worker, c.stop = worker, func() { stopMessages(); stopErrors() }

@@ -1,0 +1,47 @@
+package e2e
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/network"
+	"github.com/chromedp/chromedp"
+
+	"walsim/internal/browsertest"
+)
+
+func TestTheSingleFileIsTheWholeLab(t *testing.T) {
+	page, err := os.ReadFile(filepath.Join(browsertest.SiteDir(t), "walsim.html"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	alone := filepath.Join(t.TempDir(), "walsim.html")
+	if err := os.WriteFile(alone, page, 0o644); err != nil {
+		t.Fatal(err)
+	}
+	tab := browsertest.NewTab(t)
+	tab.Load("file://" + filepath.ToSlash(alone) + fragment("machine", small()))
+	tab.Click("#pull-plug")
+	tab.Wait(raceDone)
+	wantText(t, tab.Text("#race h1"), "accepts connections")
+	if !browsertest.Eval[bool](tab, `walsim.startWorker("yoursworker").then(() => true)`) {
+		t.Error("the second program does not start")
+	}
+}
+
+func TestTheSiteOpensAgainWithoutItsHost(t *testing.T) {
+	site, tab := newStaticHost(t), browsertest.NewTab(t)
+	tab.Load(site.site + fragment("machine", small()))
+	tab.WaitFor("navigator.serviceWorker.controller")
+	if n := site.programs.Load(); n != 1 {
+		t.Errorf("the program was asked for %d times", n)
+	}
+	site.Close()
+	browsertest.Call(tab, network.ClearBrowserCache, cdp.Empty{})
+	browsertest.Run(tab, chromedp.Navigate("about:blank"))
+	tab.Load(site.site + fragment("race", small()))
+	tab.Wait(raceDone)
+	wantText(t, tab.Text("#race h1"), "accepts connections")
+}
