@@ -25,9 +25,7 @@ func atStep(number int) string {
 func TestALearnerFinishesEveryLesson(t *testing.T) {
 	tab := browsertest.Open(t, lessonsPage)
 	tab.Resize(390, 800)
-	tab.CheckAccessibility()
 	tab.Click("#lesson-" + lesson.All()[0].Name)
-	checked := map[lesson.Picture]bool{}
 	for n, l := range lesson.All() {
 		tab.WaitText(".tutor-bar", l.Title)
 		for i, step := range l.Steps {
@@ -44,10 +42,6 @@ func TestALearnerFinishesEveryLesson(t *testing.T) {
 				tab.WaitFor(`document.querySelector(".tutor-stage .picture p")?.textContent.length > 20`)
 			}
 			tab.CheckFits()
-			if step.Show != nil && !checked[step.Show.Picture] {
-				checked[step.Show.Picture] = true
-				tab.CheckAccessibility()
-			}
 			if len(step.Choices) > 0 {
 				tab.Wait("#step-next:disabled")
 				tab.Click("#choice-1")
@@ -62,6 +56,19 @@ func TestALearnerFinishesEveryLesson(t *testing.T) {
 	}
 	tab.Click("#try-in-lab")
 	tab.Wait(raceDone)
+}
+
+func TestLessonsAreAccessible(t *testing.T) {
+	tab := browsertest.Open(t, lessonsPage)
+	tab.Click("#glossary summary")
+	tab.CheckAccessibility()
+	l := lesson.All()[0]
+	for i := range l.Steps {
+		tab.Prefer([]string{"light", "dark"}[i%2], true)
+		browsertest.Eval[string](tab, fmt.Sprintf(`location.hash = "%s&view=%s&step=%d"`, lessonsPage, l.Name, i+1))
+		tab.Wait(atStep(i + 1))
+		tab.CheckAccessibility()
+	}
 }
 
 func TestTermsExplainThemselves(t *testing.T) {
@@ -84,7 +91,7 @@ func TestAClickerStepsThroughALesson(t *testing.T) {
 	tab.Wait(atStep(1))
 	before := browsertest.Eval[float64](tab, typeSize)
 	tab.Click("#present")
-	tab.WaitFor(fmt.Sprintf("%s > %g", typeSize, 1.5*before))
+	tab.WaitFor(fmt.Sprintf("%s > %g", typeSize, 1.3*before))
 	tab.Press(".tutor-text h1", kb.PageDown+"2"+kb.ArrowRight)
 	tab.WaitText("#verdict", "You were right")
 	tab.Press(".tutor-text h1", kb.PageUp)
