@@ -37,7 +37,7 @@ func (s *raceSheet) heading(top, width float64, lane Lane) float64 {
 	if r.Opened && r.BackToNormalS > 0 {
 		moments = append(moments, key(normalMark.draw, report.Seconds(r.BackToNormalS)+" to 90% speed"))
 	}
-	if r.Opened && r.FullyRecoveredS > 0 {
+	if r.Sound() && r.FullyRecoveredS > 0 {
 		moments = append(moments, key(recoveredMark.draw, report.Seconds(r.FullyRecoveredS)+" fully recovered"))
 	}
 	if !s.beside {
@@ -82,7 +82,10 @@ func problemText(r *result.Recovery) string {
 func laneText(r *result.Recovery) string {
 	text := fmt.Sprintf("%s (%s), %s.", report.LaneName(r), report.Origin(r.Strategy), report.Verdict(r))
 	if r.Opened {
-		text += fmt.Sprintf(" Accepts connections at %s, fully recovered at %s", report.Seconds(r.TimeToAcceptS), report.Seconds(r.FullyRecoveredS))
+		text += " Accepts connections at " + report.Seconds(r.TimeToAcceptS)
+		if r.Sound() {
+			text += ", fully recovered at " + report.Seconds(r.FullyRecoveredS)
+		}
 		if r.BackToNormalS > 0 {
 			text += ", back to 90% of normal speed at " + report.Seconds(r.BackToNormalS)
 		}

@@ -150,14 +150,17 @@ func (s *raceSheet) clients(band draw.Box, r *result.Recovery) {
 	}
 	// Nothing is simulated past a lane's end. Fill the gap, or it reads as another outage.
 	rest, texts := s.span(band, laneEnd(r), s.time.high), []string{"open"}
-	if r.BackToNormalS > 0 && r.NormalCommitsPerS > 0 {
+	wash, ink := draw.GreenMist, draw.Muted
+	if !r.Sound() {
+		wash, ink, texts = draw.Well, draw.Red, []string{"open, but damaged", "damaged"}
+	} else if r.BackToNormalS > 0 && r.NormalCommitsPerS > 0 {
 		normal := report.Number(r.NormalCommitsPerS) + " commits/s"
 		rest.Y, texts = rate.at(r.NormalCommitsPerS), []string{"open, at its normal " + normal, normal, "open"}
 		rest.H = band.Bottom() - rest.Y
 	}
-	s.rect(draw.GreenMist, rest)
+	s.rect(wash, rest)
 	rest.X, rest.W = rest.X+6, rest.W-6
-	s.inside(rest, draw.Muted, texts...)
+	s.inside(rest, ink, texts...)
 }
 
 func (s *raceSheet) phases(band draw.Box, r *result.Recovery) {
@@ -209,7 +212,7 @@ func (s *raceSheet) moments(top float64, r *result.Recovery) {
 		y := rateScale(s.plot(top, clientsHeight), r).at(0.9 * r.NormalCommitsPerS)
 		normalMark.at(s, s.time.at(r.BackToNormalS), y, 9)
 	}
-	if r.FullyRecoveredS > 0 && s.time.holds(r.FullyRecoveredS) {
+	if r.Sound() && r.FullyRecoveredS > 0 && s.time.holds(r.FullyRecoveredS) {
 		recoveredMark.at(s, s.time.at(r.FullyRecoveredS), top+clientsHeight+2+phasesHeight/2, 9)
 	}
 }

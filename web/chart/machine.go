@@ -41,6 +41,16 @@ func (m Machine) at(second float64) moment {
 	return now
 }
 
+// commitRate averages the frames up to one, since a miniature's frame may hold no commit at all.
+func (m Machine) commitRate(index int) float64 {
+	const steadying = 12
+	recent, sum := m.Live.Frames[max(0, index+1-steadying):index+1], 0.0
+	for _, frame := range recent {
+		sum += frame.CommitsPerS
+	}
+	return sum / float64(len(recent))
+}
+
 type machineSheet struct {
 	*sheet
 	Machine
@@ -113,7 +123,7 @@ func (s *machineSheet) clients(room draw.Box) {
 	paint := g.animate([]mark{{disc, draw.Blue}, {cross, draw.Red}})
 	s.moving = append(s.moving, func(on draw.Surface, at float64) {
 		now, state := s.at(at), 0
-		caption := report.Number(now.CommitsPerS) + " commits/s"
+		caption := report.Number(s.commitRate(now.index)) + " commits/s"
 		if now.crash != nil {
 			state, caption = 1, "cut off"
 		}

@@ -108,17 +108,23 @@ func (c *Page) openFile(event vugu.DOMEvent) {
 		return
 	}
 	file := input.Get("files").Index(0)
+	name := file.Get("name").String()
 	browser.ReadFile(file, lesson.MaxBytes, func(data []byte, err error) {
-		input.Set("value", "") // so that the same file may be chosen again
-		var own *lesson.Lesson
 		if err == nil {
-			own, err = lesson.Parse(data)
+			err = c.follow(data)
 		}
 		if err != nil {
-			c.problem = file.Get("name").String() + " was not opened: " + err.Error()
-			return
+			c.problem = name + " was not opened: " + err.Error()
 		}
+		input.Set("value", "") // so that the same file may be chosen again
+	})
+}
+
+func (c *Page) follow(data []byte) error {
+	own, err := lesson.Parse(data)
+	if err == nil {
 		own.Name, c.own = ownLesson, own
 		lessonLink(own, 0, false).Follow()
-	})
+	}
+	return err
 }

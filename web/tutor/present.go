@@ -15,13 +15,16 @@ func (c *Reader) present(on bool) {
 		return
 	}
 	c.presenting = on
-	document, ignore := browser.Document(), func(js.Value, error) {}
+	document := browser.Document()
 	if on && document.Get("fullscreenEnabled").Truthy() {
-		browser.Await(document.Get("documentElement").Call("requestFullscreen"), ignore)
+		browser.Await(document.Get("documentElement").Call("requestFullscreen"), carryOn)
 	} else if !on && document.Get("fullscreenElement").Truthy() {
-		browser.Await(document.Call("exitFullscreen"), ignore)
+		browser.Await(document.Call("exitFullscreen"), carryOn)
 	}
 }
+
+// carryOn accepts a refusal of full screen: presenter mode then fills the window.
+func carryOn(js.Value, error) {}
 
 func (c *Reader) togglePresenting() {
 	c.present(!c.presenting)
