@@ -13,6 +13,7 @@ import (
 	"walsim/web/chart"
 	"walsim/web/lab"
 	"walsim/web/link"
+	"walsim/web/race"
 	"walsim/web/report"
 	"walsim/web/ui"
 )
@@ -70,6 +71,10 @@ func disksOf(cases []accuracy.Case) (disks []disk) {
 
 // Open implements app.Page.
 func (c *Page) Open(link.Link) error { return nil }
+
+func provenance() report.Provenance {
+	return race.PageProvenance("as in each case, whose measurement was on an emulated disk and not on AWS", 0)
+}
 
 func summary(cases []accuracy.Case) string {
 	median, worst := accuracy.TimeErrors(cases)

@@ -10,7 +10,7 @@ import (
 type Provenance struct {
 	Version string // walsim's
 	Machine string // see Machine
-	Shrink  int    // Result.Shrink
+	Shrink  int    // Result.Shrink, or 0 for several runs
 	// Reproduce is a command or a link that gives the same result.
 	Reproduce string
 }
@@ -27,6 +27,8 @@ func (p Provenance) Statement() string {
 	size := "Run at full size (shrink factor 1)."
 	if p.Shrink > 1 {
 		size = fmt.Sprintf("Run as a miniature (shrink factor %d) and scaled back.", p.Shrink)
+	} else if p.Shrink == 0 {
+		size = "Each run has a shrink factor of its own."
 	}
 	return fmt.Sprintf("Simulated by walsim %s, not measured. Machine: %s. %s", p.Version, p.Machine, size)
 }

@@ -75,6 +75,13 @@ func (c *Segments) found(finding job.Finding) {
 	}
 }
 
+func (c *Segments) provenance() report.Provenance {
+	plan, _ := c.scenario.Resolve() // it has run
+	from := race.ProvenanceOf(plan, 1)
+	from.Reproduce = "echo '" + string(c.scenario.JSON()) + "' | walsim replay PGDATA --scenario -"
+	return from
+}
+
 func (c *Segments) finished() bool { return len(c.lanes) == len(strategy.Table) && !c.work.busy }
 
 func (c *Segments) chooseCache(state string) { c.set("crash.cache", state) }
