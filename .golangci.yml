@@ -4,3 +4,10 @@ formatters:
 issues:
   max-issues-per-linter: 0
   max-same-issues: 0
+linters:
+  exclusions:
+    rules:
+      # Natively every call into vugu/js panics, so whatever follows one looks unused.
+      - path: ^web/
+        linters: [staticcheck]
+        text: "SA400[69]"

@@ -1,3 +1,5 @@
+//go:build !js
+
 // Package browsertest drives the built site in Chromium.
 //
 //	func TestMain(m *testing.M) { browsertest.Main(m) }

@@ -11,7 +11,8 @@
 //     and begin your own class names with the package's.
 //   - Any files for the site's root, in a folder named public.
 //
-// Its browser tests go in web/e2e. The generator fails on a NAME_test package beside a .vugu file.
+// Its browser tests go in web/e2e, under the build constraint !js, which chromedp needs.
+// The generator fails on a NAME_test package beside a .vugu file.
 //
 // A page's Open gets the address on arrival and after Back or Forward. The page writes its
 // state there with link.Link's Push and Replace. Vugu calls a component's Init before its
