@@ -10,4 +10,4 @@ linters:
       # Natively every call into vugu/js panics, so whatever follows one looks unused.
       - path: ^web/
         linters: [staticcheck]
-        text: "SA400[69]"
+        text: "SA4006|SA4009|SA4017"

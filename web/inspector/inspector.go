@@ -200,7 +200,7 @@ func (c *Inspector) chooseBlock(text string) {
 		c.wrongBlock = "A block is a whole number, counted from 0."
 		return
 	}
-	c.showPage(c.answer.Page.Page.ID().RelFork.Page(pg.BlockNumber(block)), 0)
+	c.showPage(c.answer.Page.Page.ID().Page(pg.BlockNumber(block)), 0)
 }
 
 func (c *Inspector) lookUp() {
