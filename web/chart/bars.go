@@ -5,13 +5,13 @@ import (
 	"walsim/web/report"
 )
 
-// Bars compares a few figures. Each group has a scale of its own, from zero.
+// Bars compares a few figures. Groups in the same unit share a scale, from zero.
 type Bars []BarGroup
 
 // BarGroup is figures in one unit.
 type BarGroup struct {
-	Title string
-	Bars  []Bar
+	Title, Unit string
+	Bars        []Bar
 }
 
 // Bar is one figure.
@@ -25,9 +25,10 @@ func (groups Bars) title() string { return "Figures compared" }
 
 func (groups Bars) layOut(s *sheet) {
 	const height = 22
-	nameWidth, textWidth := 0.0, 0.0
+	nameWidth, textWidth, longest := 0.0, 0.0, map[string]float64{}
 	for _, group := range groups {
 		for _, bar := range group.Bars {
+			longest[group.Unit] = max(longest[group.Unit], bar.Value, 1e-12)
 			nameWidth, textWidth = max(nameWidth, smallFont.Width(bar.Name)+12), max(textWidth, headingFont.Width(bar.Text)+8)
 		}
 	}
@@ -39,10 +40,7 @@ func (groups Bars) layOut(s *sheet) {
 			s.y += 16
 		}
 		s.y = s.paragraph(s.left, s.y, s.width(), group.Title, headingFont, draw.Ink) + 6
-		length := scale{start: 1, end: s.width() - nameWidth - textWidth}
-		for _, bar := range group.Bars {
-			length.high = max(length.high, bar.Value, 1e-12)
-		}
+		length := scale{high: longest[group.Unit], start: 1, end: s.width() - nameWidth - textWidth}
 		var words []string
 		for _, bar := range group.Bars {
 			if nameWidth > 0 {

@@ -186,7 +186,7 @@ func (s *raceSheet) disk(band draw.Box, r *result.Recovery) {
 		return
 	}
 	share := scale{high: 1, start: band.Bottom(), end: band.Y}
-	s.Fill(draw.Grey, s.area(samples, band.Bottom(), func(i int) float64 { return share.at(samples[i].IOPSShare) }))
+	s.Fill(draw.GreyWash, s.area(samples, band.Bottom(), func(i int) float64 { return share.at(samples[i].IOPSShare) }))
 	s.line(limitPen, band.X, band.Y, s.time.at(laneEnd(r)), band.Y)
 	s.Stroke(throughputPen, s.curve(samples, func(i int) (float64, bool) { return share.at(samples[i].ThroughputShare), true }))
 }

@@ -198,7 +198,7 @@ func (s *raceSheet) legends(lanes []Lane) {
 		keys = append(keys, key(swatch(draw.GreenWash), "commits a second, against the lane's normal"), key(stroke(latencyPen), "their latency"))
 	}
 	if s.traced {
-		keys = append(keys, key(swatch(draw.Grey), "disk IOPS"), key(stroke(throughputPen), "disk throughput"), key(stroke(limitPen), "disk limit"))
+		keys = append(keys, key(swatch(draw.GreyWash), "disk IOPS"), key(stroke(throughputPen), "disk throughput"), key(stroke(limitPen), "disk limit"))
 	}
 	for _, name := range []result.PhaseName{result.PhaseSync, result.PhaseCheckpoint} {
 		if slices.ContainsFunc(lanes, func(l Lane) bool {

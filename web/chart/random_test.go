@@ -124,5 +124,5 @@ func (d dice) pictures() []Picture {
 		accuracy.Cases = append(accuracy.Cases, Case{d.name(), measured, measured * d.magnitude(-0.3, 0.3), d.sometimes()})
 	}
 	return []Picture{race, d.machine(), PageMap{res.Recoveries}, TimeSpent{res.Recoveries}, Profiles{res.Recoveries}, sweep, accuracy,
-		Bars{{d.name(), []Bar{{d.name(), unit, d.name()}, {"b", 0, "0 s"}}}}}
+		Bars{{d.name(), "s", []Bar{{d.name(), unit, d.name()}, {"b", 0, "0 s"}}}}}
 }

@@ -67,11 +67,7 @@ var formats = map[string]func(float64) string{
 
 // figure evaluates "formula" or "formula | format", and writes the value.
 func (f *Facts) figure(text string) (value, string, error) {
-	formula, format, chosen := strings.Cut(text, "|")
-	formula, format = strings.TrimSpace(formula), strings.TrimSpace(format)
-	if !chosen {
-		format = formatOf(formula)
-	}
+	formula, format := splitFormat(text)
 	v, err := f.evaluate(formula)
 	switch {
 	case err != nil:
@@ -86,6 +82,20 @@ func (f *Facts) figure(text string) (value, string, error) {
 		return number(0), "?", nil
 	}
 	return v, formats[format](v.number), nil
+}
+
+func splitFormat(text string) (formula, format string) {
+	formula, format, chosen := strings.Cut(text, "|")
+	if formula = strings.TrimSpace(formula); !chosen {
+		return formula, formatOf(formula)
+	}
+	return formula, strings.TrimSpace(format)
+}
+
+// Unit is the name of the format that the bar's value is written in.
+func (b Bar) Unit() string {
+	_, format := splitFormat(b.Value)
+	return format
 }
 
 // formatOf takes the unit from the last name in a formula.

@@ -78,6 +78,7 @@ func bars(groups []lesson.Group, facts *lesson.Facts) chart.Bars {
 		picture[i].Title = group.Title
 		for _, bar := range group.Bars {
 			value, text := facts.Figure(bar)
+			picture[i].Unit = bar.Unit()
 			picture[i].Bars = append(picture[i].Bars, chart.Bar{Name: bar.Name, Value: value, Text: text})
 		}
 	}

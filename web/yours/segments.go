@@ -78,7 +78,11 @@ func (c *Segments) found(finding job.Finding) {
 func (c *Segments) provenance() report.Provenance {
 	plan, _ := c.scenario.Resolve() // it has run
 	from := race.ProvenanceOf(plan, 1)
-	from.Reproduce = "echo '" + string(c.scenario.JSON()) + "' | walsim replay PGDATA --scenario -"
+	var names []string
+	for _, lane := range c.race.Recoveries {
+		names = append(names, lane.Strategy)
+	}
+	from.Reproduce = "echo '" + string(c.scenario.JSON()) + "' | walsim replay PGDATA --scenario - --strategy " + strings.Join(names, ",")
 	return from
 }
 

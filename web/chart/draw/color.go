@@ -18,6 +18,7 @@ const (
 	Purple
 	Red
 	Grey
+	GreyWash
 	GreenWash
 	GreenMist
 	RedWash
@@ -42,6 +43,7 @@ var shades = [colorCount]struct{ light, dark string }{
 	Purple:     {"#9a4f88", "#d994c0"},
 	Red:        {"#b8321a", "#ff8a6b"},
 	Grey:       {"#b4bac3", "#8994a3"},
+	GreyWash:   {"#c2c7cf", "#505b6b"},
 	GreenWash:  {"#bfe6d8", "#1d4a40"},
 	GreenMist:  {"#ecf7f3", "#1a2c2c"},
 	RedWash:    {"#fbeae6", "#3a2526"},
