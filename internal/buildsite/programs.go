@@ -14,6 +14,8 @@ import (
 var notInlined = []string{
 	"walsim/web/...", "walsim/sim/scenario", "walsim/sim/paste", "walsim/sim/explain", "walsim/sim/proposal",
 	"walsim/engine/config", "walsim/sim/hardware", "github.com/vugu/...",
+	"walsim/sim/run", "walsim/sim/miniature", "walsim/sim/result", "walsim/sim/preset", "github.com/agnivade/...", "walsim/sim/accuracy", "golang.org/x/text/...",
+	"encoding/json", "encoding/csv", "reflect", "fmt", "time", "net/...", "os", "log", "io/...", "bufio", "context", "syscall", "path", "embed", "strings",
 }
 
 // compilePrograms builds the page and every further worker, gzipped as boot.js expects.
@@ -27,8 +29,12 @@ func compilePrograms() (files, error) {
 	if err != nil {
 		return nil, err
 	}
+	overlay, err := componentOverlay(dir)
+	if err != nil {
+		return nil, err
+	}
 	packages := append(glob("wasm/*worker"), "wasm/page")
-	compile := exec.Command("go", "build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w -X walsim/web/link.Model="+model, "-o", dir)
+	compile := exec.Command("go", "build", "-trimpath", "-buildvcs=false", "-overlay="+overlay, "-ldflags=-s -w -X walsim/web/link.Model="+model, "-o", dir)
 	for _, pattern := range notInlined {
 		compile.Args = append(compile.Args, "-gcflags="+pattern+"=-l")
 	}
