@@ -44,7 +44,7 @@ func (r *reader) readCSVLog(text string) (length int, ok bool) {
 	const timeColumn, stateColumn, messageColumn = 0, 12, 13
 	records := csv.NewReader(strings.NewReader(text))
 	record, err := records.Read()
-	if ok = err == nil && len(record) > messageColumn && len(record[stateColumn]) == len("00000"); ok {
+	if ok = err == nil && len(record) > messageColumn && len(record[stateColumn]) == len("00000") && record[messageColumn] != ""; ok {
 		r.readMessage(record[messageColumn], record[timeColumn])
 	}
 	return int(records.InputOffset()), ok
