@@ -38,7 +38,10 @@ func (c *replayCommand) Run(env *environment) error {
 	}
 	progress := env.newProgress()
 	options := replay.Options{NoVerify: c.NoVerify, Progress: progress.show}
-	options.Inspected = func(found *inspect.Report) { expectMemory(2 * found.WAL.DistinctPages * pg.BlockSize) } // in a buffer, and in a file
+	options.Inspected = func(found *inspect.Report) {
+		pages := found.WAL.DistinctPages // each ends up in a file, and some stay in buffers
+		expectMemory((pages + min(pages, int64(plan.Settings.SharedBuffers))) * pg.BlockSize)
+	}
 	if c.Out != "" {
 		folder, err := newFolder(c.Out)
 		if err == nil && within(c.Out, c.Path) {
