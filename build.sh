@@ -9,6 +9,7 @@ usage() {
 ./build.sh test       run every test; further arguments go to "go test"
 ./build.sh command    build only dist/walsim, around the site that was last built
 ./build.sh release    build, then write archives for each system and a zip of the site to dist/release/
+./build.sh edge       build the site and the Cloudflare Worker, ready for "wrangler deploy" in wasm/edge
 ./build.sh generate   regenerate the Go code of the .vugu files
 ./build.sh lint       check generated code, the JavaScript's types, go vet and golangci-lint
 ./build.sh screenshot retake docs/screenshot.png
@@ -104,6 +105,7 @@ serve) build_all; exec dist/walsim "$@" ;;
 test) shift; run_tests "$@" ;;
 release) build_all && go run ./internal/release "$site" dist/release ;;
 command) build_command ;;
+edge) build_site; wasm/edge/build.sh ;;
 generate) generate ;;
 lint) fetch_node_packages; lint ;;
 screenshot) go test -count=1 ./web/e2e -run TestNewcomer -args -screenshot "$PWD/docs/screenshot.png" ;;

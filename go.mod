@@ -17,7 +17,14 @@ require (
 
 require golang.org/x/sync v0.25.0
 
-require github.com/klauspost/compress v1.21.0
+require (
+	github.com/adrg/xdg v0.5.3
+	github.com/google/uuid v1.6.0
+	github.com/klauspost/compress v1.21.0
+	github.com/syumai/workers v0.32.0
+	go.etcd.io/bbolt v1.5.1
+	rsc.io/qr v0.2.0
+)
 
 require (
 	github.com/go-json-experiment/json v0.0.0-20260213210345-44df1a37e875 // indirect
@@ -26,4 +33,7 @@ require (
 	golang.org/x/sys v0.51.0
 )
 
-tool github.com/vugu/vugu/cmd/vugugen
+tool (
+	github.com/syumai/workers/cmd/workers-assets-gen
+	github.com/vugu/vugu/cmd/vugugen
+)

@@ -1,38 +1,92 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"net"
 	"net/http"
+	"path/filepath"
 	"time"
 
+	"github.com/adrg/xdg"
+
+	"walsim/web/room"
+	"walsim/web/room/boltstore"
+	"walsim/web/room/service"
 	"walsim/web/site"
 )
 
-func init() { register[serveCommand]("serve", "Serve the page.") }
+func init() { register[serveCommand]("serve", "Serve the page, and the rooms of a workshop.") }
 
 type serveCommand struct {
-	Listen string `default:"127.0.0.1:8432" placeholder:"ADDRESS" help:"The address to listen on (${default}). Port 0 picks a free one."`
+	Listen   string `default:":8432" placeholder:"ADDRESS" help:"The address to listen on (port 8432). Port 0 picks a free one."`
+	Workshop bool   `help:"Let other devices on the network connect. Without it, only this machine can."`
+	Rooms    string `placeholder:"FILE" help:"Where to keep rooms (walsim/rooms.db in your data folder)."`
 }
 
 func (c *serveCommand) Run(env *environment) error {
-	handler, err := site.Handler()
+	pages, err := site.Handler()
 	if err != nil {
 		return err
 	}
-	listener, err := net.Listen("tcp", c.Listen)
+	listener, err := c.listen()
 	if err != nil {
-		return fmt.Errorf("%w: choose another address with --listen", err)
+		return err
 	}
-	server := &http.Server{Handler: handler, ReadHeaderTimeout: 10 * time.Second}
+	defer func() { _ = listener.Close() }()
+	address := "http://" + listener.Addr().String() + "/"
+	rooms := service.Config{Poll: room.LocalPoll, Now: time.Now}
+	if c.Workshop {
+		if rooms.Site, err = env.announce(listener.Addr().(*net.TCPAddr)); err != nil {
+			return err
+		}
+		address = rooms.Site
+	}
+
+	mux := http.NewServeMux()
+	mux.Handle("/", pages)
+	store, err := boltstore.Open(cmp.Or(c.Rooms, filepath.Join(xdg.DataHome, "walsim", "rooms.db")), time.Now)
+	switch {
+	case err == nil:
+		defer func() { _ = store.Close() }() // every write is already synced
+		go env.sweepHourly(store)
+		rooms.Store = store
+		mux.Handle("/"+room.API, service.New(rooms))
+	case c.Rooms != "":
+		return err
+	default:
+		env.note("serving without rooms: %v: choose another file with --rooms", err)
+	}
+
+	server := &http.Server{Handler: mux, ReadTimeout: 30 * time.Second}
 	defer context.AfterFunc(env.ctx, func() { _ = server.Close() })()
-	if _, err := fmt.Fprintf(env.stdout, "Open http://%s/ (Ctrl+C stops the server)\n", listener.Addr()); err != nil {
+	if _, err := fmt.Fprintf(env.stdout, "Open %s (Ctrl+C stops the server)\n", address); err != nil {
 		return err
 	}
 	if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
 		return err
 	}
 	return nil
+}
+
+func (c *serveCommand) listen() (net.Listener, error) {
+	address, err := listenAddress(c.Listen, c.Workshop)
+	if err != nil {
+		return nil, err
+	}
+	listener, err := net.ListenTCP("tcp", address)
+	if err != nil {
+		return nil, fmt.Errorf("%w: choose another address with --listen", err)
+	}
+	return listener, nil
+}
+
+func (env *environment) sweepHourly(store *boltstore.Store) {
+	for range time.Tick(time.Hour) {
+		if err := store.Sweep(); err != nil {
+			env.note("deleting expired rooms: %v", err)
+		}
+	}
 }

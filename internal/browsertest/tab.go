@@ -31,6 +31,9 @@ type Tab struct {
 	expected []string
 }
 
+// LANHost leads to this machine, but gives a page no secure context, like an address on a LAN.
+const LANHost = "lan.test"
+
 var browser context.Context
 
 func startBrowser(t testing.TB) context.Context {
@@ -38,6 +41,7 @@ func startBrowser(t testing.TB) context.Context {
 	shared.browser.Do(func() {
 		options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(path),
 			chromedp.DisableGPU, chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true),
+			chromedp.Flag("host-resolver-rules", "MAP "+LANHost+" 127.0.0.1"), chromedp.Flag("no-proxy-server", true),
 			chromedp.Flag("no-sandbox", os.Geteuid() == 0))
 		allocator, closeAllocator := chromedp.NewExecAllocator(context.Background(), options...)
 		ctx, closeBrowser := chromedp.NewContext(allocator)
@@ -96,7 +100,7 @@ func NewTab(t testing.TB) *Tab {
 
 func isRemote(address string) bool {
 	parsed, err := url.Parse(address)
-	return err == nil && parsed.Host != "" && parsed.Hostname() != "127.0.0.1" && parsed.Hostname() != "localhost"
+	return err == nil && parsed.Host != "" && !slices.Contains([]string{"127.0.0.1", "localhost", LANHost}, parsed.Hostname())
 }
 
 func (tab *Tab) report(problem string) {

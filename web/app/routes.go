@@ -9,6 +9,7 @@ import (
 	"walsim/web/link"
 	"walsim/web/proposals"
 	"walsim/web/tutor"
+	"walsim/web/workshop"
 	"walsim/web/yours"
 )
 
@@ -32,5 +33,6 @@ var routes = []route{
 	{proposals.Name, "Proposals", func() Page { return proposals.New() }},
 	{accuracy.Name, "Accuracy", func() Page { return accuracy.New() }},
 	{yours.Name, "Your database", func() Page { return new(yours.Page) }},
+	{workshop.Name, "Workshop", func() Page { return new(workshop.Page) }},
 	{embed.Name, "", func() Page { return embed.New() }},
 }

@@ -159,11 +159,21 @@ func (t Table) CSV(from Provenance) string {
 	}
 	records := [][]string{append(header, "Source", "To reproduce")}
 	for i, name := range t.Columns {
-		record := []string{inert(name)}
+		record := []string{name}
 		for _, row := range t.Rows {
-			record = append(record, inert(row.Cells[i].Exact))
+			record = append(record, row.Cells[i].Exact)
 		}
-		records = append(records, append(record, inert(from.Statement()), inert(from.Reproduce)))
+		records = append(records, append(record, from.Statement(), from.Reproduce))
+	}
+	return CSV(records)
+}
+
+// CSV writes records in which no field is a formula. It may change them.
+func CSV(records [][]string) string {
+	for _, record := range records {
+		for i, field := range record {
+			record[i] = inert(field)
+		}
 	}
 	var out strings.Builder
 	_ = csv.NewWriter(&out).WriteAll(records) // a strings.Builder cannot fail

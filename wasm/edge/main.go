@@ -1,0 +1,23 @@
+//go:build js && wasm
+
+// Command edge is the room service for Cloudflare Workers. "./build.sh edge" builds it.
+package main
+
+import (
+	"log"
+	"time"
+
+	"github.com/syumai/workers"
+	"github.com/syumai/workers/cloudflare/kv"
+
+	"walsim/web/room"
+	"walsim/web/room/service"
+)
+
+func main() {
+	namespace, err := kv.NewNamespace("ROOMS") // bound in wrangler.json
+	if err != nil {
+		log.Fatal(err)
+	}
+	workers.Serve(service.New(service.Config{Store: kvStore{namespace}, Poll: room.EdgePoll, Now: time.Now}))
+}

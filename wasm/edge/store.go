@@ -1,0 +1,39 @@
+//go:build js && wasm
+
+package main
+
+import (
+	"time"
+
+	"github.com/syumai/workers/cloudflare/kv"
+)
+
+// kvStore is a service.Store.
+type kvStore struct{ namespace *kv.Namespace }
+
+func (s kvStore) Get(key string) ([]byte, error) {
+	const missing = "<null>" // how the library spells it; every real value is a JSON object
+	value, err := s.namespace.GetString(key, nil)
+	if err != nil || value == missing {
+		return nil, err
+	}
+	return []byte(value), nil
+}
+
+func (s kvStore) Put(key string, value []byte, expires time.Time) error {
+	const shortestLife = time.Minute // that KV accepts
+	life := max(time.Until(expires), shortestLife)
+	return s.namespace.PutString(key, string(value), &kv.PutOptions{ExpirationTTL: int(life.Seconds())})
+}
+
+func (s kvStore) Keys(prefix string) (keys []string, err error) {
+	for page := new(kv.ListResult); !page.ListComplete; {
+		if page, err = s.namespace.List(&kv.ListOptions{Prefix: prefix, Cursor: page.Cursor}); err != nil {
+			return nil, err
+		}
+		for _, key := range page.Keys {
+			keys = append(keys, key.Name)
+		}
+	}
+	return keys, nil
+}
