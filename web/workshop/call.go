@@ -22,13 +22,15 @@ func call(method, path, secret string, body, reply any, done func(*room.Failure)
 		done(silence)
 		return
 	}
-	options := map[string]any{"method": method, "signal": js.Global().Get("AbortSignal").Call("timeout", patience.Milliseconds())}
+	options := js.ValueOf(map[string]any{"method": method})
+	// Vugu's Set takes no js.Value.
+	js.Global().Get("Reflect").Call("set", options, "signal", js.Global().Get("AbortSignal").Call("timeout", patience.Milliseconds()))
 	if secret != "" {
-		options["headers"] = map[string]any{"Authorization": "Bearer " + secret}
+		options.Set("headers", map[string]any{"Authorization": "Bearer " + secret})
 	}
 	if body != nil {
 		data, _ := json.Marshal(body) // plain data
-		options["body"] = string(data)
+		options.Set("body", string(data))
 	}
 	browser.Await(js.Global().Call("fetch", room.API+path, options), func(response js.Value, err error) {
 		if err != nil {

@@ -1,3 +1,5 @@
+//go:build !js
+
 // Package boltstore keeps rooms in one bbolt file. A value there is its
 // expiry, as 8 big-endian bytes of Unix seconds, and then what was put.
 package boltstore

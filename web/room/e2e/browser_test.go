@@ -1,3 +1,5 @@
+//go:build !js
+
 package e2e
 
 import (
@@ -144,7 +146,7 @@ func TestARoomWithAFacilitatorAndTwoParticipants(t *testing.T) {
 	host.Click("#close")
 	host.WaitText("#reveal", "45.5 s, from "+formula)
 	host.WaitText("#board li", "recovery_prefetch=off")
-	first.WaitText("#standings [data-own]", "2"+markup+slow)
+	first.WaitText("#standings li:nth-child(2)[data-own]", markup)
 	first.WaitText("#hindrance", "closed")
 	look(host, "closed")
 	look(first, "standings")

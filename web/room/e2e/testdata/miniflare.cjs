@@ -9,7 +9,7 @@ const worker = new (require(miniflare).Miniflare)({
   modules: true,
   modulesRoot: root,
   scriptPath: `${root}/${config.main}`,
-  modulesRules: [{ type: "CompiledWasm", include: ["**/*.wasm"] }, { type: "ESModule", include: ["**/*.js"] }],
+  modulesRules: [{ type: "CompiledWasm", include: ["**/*.wasm"] }, { type: "ESModule", include: ["**/*.js", "**/*.mjs"] }],
   compatibilityDate: config.compatibility_date,
   kvNamespaces: config.kv_namespaces.map(({ binding }) => binding),
 });
