@@ -75,6 +75,9 @@ func (k *Kernel) Accounts() []Account {
 		for item := range cost.ItemCount {
 			for scope := range scopes {
 				count := g.counts[scope][item]
+				if count == 0 {
+					continue
+				}
 				a.Items[item] += k.scale.Enlarge(count, scope)
 				a.ItemTime[item] += host.Time(float64(count) * float64(k.cpu.prices[scope][item]) / perNanosecond)
 			}

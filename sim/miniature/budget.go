@@ -25,7 +25,7 @@ type limits struct {
 
 var budgets = [...]limits{
 	Native:  {"the command", demand{work: 15, memory: 1536 * hardware.MiB}, 7200, 12 * hardware.GiB},
-	Browser: {"a browser tab", demand{work: 1.5, memory: 300 * hardware.MiB}, 300, 2 * hardware.GiB},
+	Browser: {"a browser tab", demand{work: 1.35, memory: 300 * hardware.MiB}, 300, 2 * hardware.GiB},
 }
 
 func (b Budget) factor(plan scenario.Plan) (int, error) {

@@ -16,7 +16,7 @@ type Ticker struct {
 
 // NewTicker starts ticking at an instant.
 func NewTicker(start host.Time, f Factor) Ticker {
-	step := max(2*host.Millisecond/host.Time(f), 10*host.Microsecond)
+	step := max(5*host.Millisecond/host.Time(f), 10*host.Microsecond)
 	return Ticker{Next: start + step, step: step}
 }
 

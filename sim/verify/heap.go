@@ -119,7 +119,7 @@ func (t *tableCheck) scanPage(id pg.PageID, p *page.Page) {
 		if !tuple.HeapOnly() {
 			targets[offset-1] = max(targets[offset-1], noRow)
 		}
-		if !tuple.Live(t.view) {
+		if !tuple.Live(t.statuses) {
 			if allVisible {
 				t.tupleProblem(tid, tuple, "is not visible, on a page that claims to be all-visible")
 			}

@@ -71,7 +71,7 @@ func (t *tableCheck) visit(tid pg.TID, tuple heap.Tuple) {
 	t.rows++
 	t.rowHash += hash
 	t.balance += int64(row[t.Balance])
-	if !bytes.Equal(data, t.Filler) {
+	if !equal(data, t.Filler) {
 		t.restHash += ledger.Mix(hash + uint64(crc32.ChecksumIEEE(data)))
 		if t.Filler != nil {
 			t.tupleProblem(tid, tuple, "has a damaged filler")
@@ -87,6 +87,17 @@ func (t *tableCheck) visit(tid pg.TID, tuple heap.Tuple) {
 	default:
 		t.wrongRow(tid, tuple)
 	}
+}
+
+// equal is bytes.Equal, which as wasm compares a byte at a time, for every row's filler.
+func equal(a, b []byte) bool {
+	le := binary.LittleEndian
+	for ; len(a) >= 16 && len(b) >= 16; a, b = a[16:], b[16:] {
+		if le.Uint64(a) != le.Uint64(b) || le.Uint64(a[8:]) != le.Uint64(b[8:]) {
+			return false
+		}
+	}
+	return bytes.Equal(a, b)
 }
 
 func (t *tableCheck) wrongRow(tid pg.TID, tuple heap.Tuple) {

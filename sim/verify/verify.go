@@ -24,6 +24,7 @@ import (
 	"strings"
 
 	"walsim/engine/access"
+	"walsim/engine/heap"
 	"walsim/engine/page"
 	"walsim/engine/pg"
 	"walsim/sim/ledger"
@@ -48,6 +49,7 @@ const (
 
 type checker struct {
 	view       access.View
+	statuses   heap.Statuses // the view, converted once: wasm looks each conversion up
 	scratch    page.Page
 	problems   []string
 	unreadable []string
@@ -58,7 +60,7 @@ type checker struct {
 
 // Check verifies a database. It changes neither the view nor the ledger.
 func Check(view access.View, told *ledger.Ledger) Report {
-	c := &checker{view: view}
+	c := &checker{view: view, statuses: view}
 	told = told.Clone()
 	c.about("commit status", func() {
 		told.Settle(view)
