@@ -54,15 +54,26 @@ func (c *Challenge) Admit(s scenario.Scenario) (scenario.Scenario, error) {
 	if err != nil {
 		return s, err
 	}
-	for _, name := range everyField() {
-		if s.Get(name) != taken.Get(name) {
-			return s, fmt.Errorf("it changes %s, which this challenge fixes", name)
-		}
+	if name := difference(s, taken); name != "" {
+		return s, fmt.Errorf("it changes %s, which this challenge fixes", name)
 	}
 	if cost := c.Cost(taken); cost > c.Dollars {
 		return s, fmt.Errorf("it costs $%d a month, and the budget is $%d", cost, c.Dollars)
 	}
 	return taken, nil
+}
+
+// difference names a field whose value in force differs, if there is one.
+func difference(a, b scenario.Scenario) string {
+	if a.Equal(b) { // as the page sends it, and far quicker to see
+		return ""
+	}
+	for _, name := range everyField() {
+		if a.Get(name) != b.Get(name) {
+			return name
+		}
+	}
+	return ""
 }
 
 func everyField() []string {

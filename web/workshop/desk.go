@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"walsim/engine/strategy"
 	"walsim/sim/result"
 	"walsim/sim/scenario"
 	"walsim/web/challenge"
@@ -95,6 +96,8 @@ func (c *Desk) describe() {
 		each := control{Select: ui.Select{ID: form.ControlID(knob.Name()), Label: "Strategy", Value: c.chosen.Get(knob.Field)}}
 		if field, ok := scenario.FindField(knob.Name()); ok {
 			each.Label, each.help = form.Title(field), field.Help
+		} else {
+			each.help = describeStrategy(each.Value)
 		}
 		each.Changed = func(choice string) { c.choose(knob, choice) }
 		for _, choice := range knob.Choices {
@@ -106,6 +109,14 @@ func (c *Desk) describe() {
 		}
 		c.controls = append(c.controls, each)
 	}
+}
+
+func describeStrategy(name string) (text string) {
+	set, _ := strategy.Parse(name) // one of the choices
+	for _, part := range set.Parts() {
+		text += part.Summary + " "
+	}
+	return text
 }
 
 func (c *Desk) choose(knob challenge.Knob, choice string) {
@@ -190,7 +201,18 @@ func (c *Desk) allowance() string {
 func (c *Desk) summary() string { return report.Seconds(c.seconds) + " with " + c.changes }
 
 func (c *Desk) canSubmit() bool {
-	return c.seconds > 0 && c.guest.hindrance() == "" && !c.guest.hasSubmitted(c.summary())
+	return c.seconds > 0 && c.guest.hindrance() == "" && c.guest.sentAs(c.summary()) == nil
+}
+
+// submitLabel repeats the entry's status, which on a phone is listed out of sight.
+func (c *Desk) submitLabel() string {
+	switch sent := c.guest.sentAs(c.summary()); {
+	case sent == nil:
+		return "Submit"
+	case sent.pending():
+		return "Pending…"
+	}
+	return "Received"
 }
 
 func (c *Desk) submit() { c.guest.submit(room.Entry{Scenario: c.chosen.JSON()}, c.summary()) }

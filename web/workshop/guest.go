@@ -123,11 +123,6 @@ func (c *Guest) submit(entry room.Entry, summary string) {
 	c.poller.now()
 }
 
-// standing reports whether an entry of this round counts, or will once it is received.
-func (c *Guest) standing(at int) bool {
-	return c.Sent[at].Challenge == c.room.Challenge && c.Sent[at].Refusal == "" && c.withdrawal(at) == nil
-}
-
 func (c *Guest) withdrawal(of int) *sent {
 	for i, s := range c.Sent {
 		if s.Withdraws == c.Seat.Entries[of] && s.Refusal == "" {
@@ -146,13 +141,14 @@ func (c *Guest) predicted() float64 {
 	return 0
 }
 
-func (c *Guest) hasSubmitted(summary string) bool {
+// sentAs finds an entry of this round that counts, or will once it is received.
+func (c *Guest) sentAs(summary string) *sent {
 	for at, s := range c.Sent {
-		if s.Summary == summary && c.standing(at) {
-			return true
+		if s.Summary == summary && s.Challenge == c.room.Challenge && s.Refusal == "" && c.withdrawal(at) == nil {
+			return &c.Sent[at]
 		}
 	}
-	return false
+	return nil
 }
 
 // line is one entry in the participant's list.

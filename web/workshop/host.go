@@ -3,6 +3,7 @@ package workshop
 import (
 	"net/url"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -166,6 +167,13 @@ func (c *Host) saveCSV() {
 	})))
 }
 
+func rank(row board.Row) string {
+	if row.Rank == 0 {
+		return ""
+	}
+	return strconv.Itoa(row.Rank)
+}
+
 func (c *Host) heading() string {
 	state := "Closed"
 	if c.room.Open {
@@ -195,14 +203,14 @@ func (c *Host) note(row board.Row) string {
 			parts = append(parts, part)
 		}
 	}
-	add(row.PredictedS > 0 && c.room.Open, "has predicted")
-	add(row.PredictedS > 0 && !c.room.Open, "predicted "+report.Seconds(row.PredictedS))
+	add(row.PredictedS > 0 && c.room.Open, "Has predicted")
+	add(row.PredictedS > 0 && !c.room.Open, "Predicted "+report.Seconds(row.PredictedS))
 	if row.Best != nil {
 		add(!c.room.Open, row.Best.Changes)
 	}
 	add(row.Waiting > 0, report.Counted(int64(row.Waiting), "scenario")+" to run")
 	if row.Refusal != nil {
-		add(true, "one refused: "+row.Refusal.Error())
+		add(true, "Refused: "+row.Refusal.Error())
 	}
 	return strings.Join(parts, " · ")
 }

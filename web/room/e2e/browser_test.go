@@ -124,10 +124,10 @@ func TestARoomWithAFacilitatorAndTwoParticipants(t *testing.T) {
 	second.Wait(tried)
 	server.end(os.Kill)
 	fast := submit(second, "recovery_prefetch", "off")
-	second.Wait(`#sent [data-status="pending"]`)
+	second.WaitText("#submit", "Pending")
 	server = server.again(t)
 	first.WaitGone(`#sent [data-status="pending"]`)
-	second.WaitGone(`#sent [data-status="pending"]`)
+	second.WaitText("#submit", "Received")
 
 	// What the page would never send is refused by the board.
 	_, id, _ := strings.Cut(invitation, "room=")
