@@ -30,7 +30,7 @@ import (
 
 // crashSettings have no images, so that redo depends on the data files.
 var crashSettings = []string{
-	"shrink=1", "workload.kind=churn", "workload.scale=0.02", "crash.after_transactions=400", "crash.cache=cold", "crash.hold_checkpoints=true",
+	"shrink=1", "workload.kind=tpcb-like", "workload.scale=0.02", "crash.after_transactions=400", "crash.cache=cold", "crash.hold_checkpoints=true",
 	"host.files=0", "resume.clients=0", "wal_segment_size=1MB", "shared_buffers=1MB", "full_page_writes=off",
 }
 
@@ -155,17 +155,25 @@ func TestALaneThatDiffersFromStockFails(t *testing.T) {
 	}
 }
 
-// changedPage is a page in the files that redo reads and changes.
+// changedPage is a heap page from before the redo point, which redo reads and changes.
 func changedPage(t *testing.T, files fstest.MapFS) (*page.Page, pg.BlockNumber) {
-	for _, hot := range mustReplay(t, files, Options{NoVerify: true}, []string{"stock"}).Input.Hottest {
-		path := "base/" + strings.SplitN(hot.Relation, "/", 2)[1]
-		if file := files[path]; hot.Fork == "main" && file != nil && len(file.Data) > int(hot.Block)*pg.BlockSize {
-			if p := (*page.Page)(edit(files, path)[hot.Block*pg.BlockSize:]); p.Special() == pg.BlockSize {
-				return p, pg.BlockNumber(hot.Block)
+	in, err := datadir.Open(files, ".")
+	if err != nil {
+		t.Fatal(err)
+	}
+	stats, _, err := in.Scan(t.Context(), nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, fork := range stats.ByFork() {
+		path, block := fork.Fork.Path(0), stats.Blocks()[fork.Fork][0]
+		if file := files[path]; fork.Fork.Fork == pg.MainFork && file != nil && len(file.Data) > int(block)*pg.BlockSize {
+			if p := (*page.Page)(edit(files, path)[block*pg.BlockSize:]); p.Special() == pg.BlockSize && p.LSN() <= in.Start {
+				return p, block
 			}
 		}
 	}
-	t.Fatal("no hot page is in the files")
+	t.Fatal("the WAL changes no page that the files had before it")
 	return nil, 0
 }
 
