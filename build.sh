@@ -7,6 +7,7 @@ usage() {
 ./build.sh            build dist/: the static site, and dist/walsim with the site built in
 ./build.sh serve      build, then serve the site on this machine; further arguments go to "walsim serve"
 ./build.sh test       run every test; further arguments go to "go test"
+./build.sh bench      time every feature beside its peer, or only the rows named; "--help" lists them
 ./build.sh command    build only dist/walsim, around the site that was last built
 ./build.sh release    build, then write archives for each system and a zip of the site to dist/release/
 ./build.sh edge       build the site and the Cloudflare Worker, ready for "wrangler deploy" in wasm/edge
@@ -81,6 +82,11 @@ run_tests() {
 	return "$status"
 }
 
+run_benchmarks() {
+	[[ -n ${WALSIM_SITE:-} || " $* " == *" --help "* ]] || WALSIM_STILLS=default build_site
+	WALSIM_SITE=${WALSIM_SITE:-$PWD/$site} go run ./internal/bench "$@"
+}
+
 lint() {
 	local before
 	before=$(checksum_sources)
@@ -103,6 +109,7 @@ case ${1:-all} in
 all) build_all ;;
 serve) build_all; exec dist/walsim "$@" ;;
 test) shift; run_tests "$@" ;;
+bench) shift; run_benchmarks "$@" ;;
 release) build_all && go run ./internal/release "$site" dist/release ;;
 command) build_command ;;
 edge) build_site; wasm/edge/build.sh ;;

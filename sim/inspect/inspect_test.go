@@ -9,10 +9,8 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"testing"
-	"time"
 
 	"walsim/engine/wal"
 	"walsim/internal/testcluster"
@@ -139,26 +137,5 @@ func TestOverwrittenContinuation(t *testing.T) {
 	checkAgainstWaldump(t, c, report)
 	if report.WAL.RecordTypes["XLOG/OVERWRITE_CONTRECORD"] != 1 {
 		t.Errorf("nothing was overwritten: %v", report.WAL.RecordTypes)
-	}
-}
-
-// BenchmarkBesideWaldump reports how many times as fast as pg_waldump --stats a scan is.
-func BenchmarkBesideWaldump(b *testing.B) {
-	for _, load := range testcluster.Loads {
-		b.Run(load.Name, func(b *testing.B) {
-			c := load.Crash(b)
-			var ours, theirs time.Duration
-			for b.Loop() {
-				began := time.Now()
-				report := inspectDir(b, c.Data)
-				middle := time.Now()
-				if stats, complaint := waldump(c, report.Start, "--stats"); !strings.Contains(stats, strconv.FormatInt(report.WAL.Records, 10)) {
-					b.Fatal(stats, complaint)
-				}
-				ours, theirs = ours+middle.Sub(began), theirs+time.Since(middle)
-			}
-			b.ReportMetric(float64(ours)/float64(b.N), "ns/op")
-			b.ReportMetric(float64(theirs)/float64(ours), "x-pg_waldump")
-		})
 	}
 }

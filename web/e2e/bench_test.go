@@ -15,6 +15,7 @@ import (
 	"github.com/chromedp/cdproto/systeminfo"
 	"github.com/chromedp/chromedp"
 
+	"walsim/internal/bench/bigrun"
 	"walsim/internal/browsertest"
 	"walsim/sim/preset"
 	"walsim/sim/scenario"
@@ -22,9 +23,10 @@ import (
 )
 
 // instruments record what the benchmarks read: each frame's script time, the
-// long tasks, the page's own memory, and when each race began and ended.
+// long tasks, the page's own memory, when each race began and ended, and the first
+// frame after each lane's arrival.
 const instruments = `
-	window.probe = {frames: [], tasks: []};
+	window.probe = {frames: [], tasks: [], lanes: []};
 	const request = requestAnimationFrame;
 	window.requestAnimationFrame = draw => request(time => {
 		const start = performance.now();
@@ -34,6 +36,16 @@ const instruments = `
 	new PerformanceObserver(list => probe.tasks.push(...list.getEntries().map(task => task.duration))).observe({type: "longtask"});
 	const instantiate = WebAssembly.instantiate;
 	WebAssembly.instantiate = async (...args) => probe.instance = await instantiate(...args);
+	for (const type of ["click", "change"]) addEventListener(type, () => probe.acted = performance.now(), true);
+	window.Worker = class extends Worker {
+		constructor(...args) {
+			super(...args);
+			this.addEventListener("message", ({data: [kind, , body]}) => {
+				const lane = kind === "event" && new TextDecoder().decode(body.slice(0, 40)).match(/"Lane":{"Index":(\d+)/);
+				if (lane) request(() => probe.lanes[lane[1]] ??= performance.now());
+			});
+		}
+	};
 	probe.race = fragment => new Promise(resolve => {
 		const start = performance.now();
 		addEventListener("hashchange", () => queueMicrotask(function poll() {
@@ -111,6 +123,54 @@ func BenchmarkDefaultComparison(b *testing.B) {
 	b.ReportMetric(float64(fewest.Lane.Rest.RecordsReplayed), "records/lane")
 }
 
+// BenchmarkPresets times each preset as BenchmarkDefaultComparison does, all in one tab.
+func BenchmarkPresets(b *testing.B) {
+	tab := openInstrumented(b)
+	for _, p := range sized(preset.All(), preset.All()[:2]) {
+		b.Run(p.Name, func(b *testing.B) {
+			for seed := uint64(2); b.Loop(); seed++ {
+				race(tab, p.Scenario, seed)
+			}
+			_, peak := renderer(b, tab, "VmHWM")
+			b.ReportMetric(peak, "peak-MiB")
+		})
+	}
+}
+
+// BenchmarkMiniature times the big run in the page, with four strategies.
+func BenchmarkMiniature(b *testing.B) {
+	s := bigrun.Case().Scenario
+	disk := s.Lanes[0].Disk
+	s = s.WithStrategies("stock", "on-demand", "combined-reads", "pipelined")
+	for i := range s.Lanes {
+		s.Lanes[i].Disk = disk
+	}
+	tab := openInstrumented(b)
+	for seed := uint64(2); b.Loop(); seed++ {
+		race(tab, s, seed)
+	}
+}
+
+// BenchmarkFirstNewLane uses the controls of a finished race, and times each change to the first lane that it runs anew.
+func BenchmarkFirstNewLane(b *testing.B) {
+	for b.Loop() {
+		tab := openInstrumented(b)
+		race(tab, defaultScenario(), 2)
+		measure := func(unit string, lane int, change func()) {
+			browsertest.Eval[bool](tab, "new Promise(done => request(() => done(probe.lanes = []))).then(Boolean)")
+			change()
+			tab.WaitFor(fmt.Sprintf("probe.lanes[%d]", lane))
+			b.ReportMetric(browsertest.Eval[float64](tab, fmt.Sprintf("probe.lanes[%d] - probe.acted", lane)), unit)
+			tab.Wait(raceDone)
+		}
+		tab.Click("#choose-lanes")
+		measure("lane-disk-ms", 0, func() { tab.Choose("#field-lanes-0-disk-profile", "io2") })
+		measure("strategy-ms", len(defaultScenario().Lanes), func() { tab.Click("#add-lane") })
+		tab.Click("#choose-disk")
+		measure("workload-disk-ms", 0, func() { tab.Choose("#field-disk-iops", "6000") })
+	}
+}
+
 // BenchmarkSixLanes gives the script time of a frame of playback, of a step of scrubbing and of a step of zooming.
 func BenchmarkSixLanes(b *testing.B) {
 	tab := openInstrumented(b)
@@ -150,7 +210,7 @@ func BenchmarkFiftyRuns(b *testing.B) {
 	for b.Loop() {
 		tab := openInstrumented(b)
 		for seed := uint64(1); seed <= 50; seed++ {
-			race(tab, defaultScenario(), seed)
+			race(tab, sized(defaultScenario(), small()), seed)
 			if seed == 10 || seed == 50 {
 				browsertest.Call(tab, heapprofiler.CollectGarbage, struct{}{})
 				_, resident := renderer(b, tab, "VmRSS")
@@ -159,6 +219,14 @@ func BenchmarkFiftyRuns(b *testing.B) {
 			}
 		}
 	}
+}
+
+// sized is a benchmark's input, or under -short the least that shows that it works.
+func sized[T any](full, short T) T {
+	if testing.Short() {
+		return short
+	}
+	return full
 }
 
 func percentile(values []float64, share float64) float64 {

@@ -133,7 +133,7 @@ func TestATeachersOwnLessonFile(t *testing.T) {
 // Memory is the whole tab's: its peak with Chromium's shared code, and its own at the end.
 func BenchmarkLessons(b *testing.B) {
 	const slowdown = 4
-	for _, l := range lesson.All() {
+	for _, l := range sized(lesson.All(), lesson.All()[:1]) {
 		b.Run(l.Name, func(b *testing.B) {
 			for b.Loop() {
 				tab := browsertest.NewTab(b)

@@ -136,7 +136,7 @@ func TestRealWALDroppedOnThePage(t *testing.T) {
 // BenchmarkRealWAL drops 256 MB of pgbench's WAL, cancels once, and then times
 // it from the drop to the first two lanes and to the last of all seven.
 func BenchmarkRealWAL(b *testing.B) {
-	cluster := crashedCluster(b, "20", 256<<20, "--wal-segsize=16")
+	cluster := crashedCluster(b, sized("20", "1"), sized(256<<20, 8<<20), "--wal-segsize=16")
 	for b.Loop() {
 		b.StopTimer()
 		tab := openYours(b, "wal")
@@ -153,5 +153,16 @@ func BenchmarkRealWAL(b *testing.B) {
 			}
 		}
 		tab.Wait(walRaced)
+	}
+}
+
+// BenchmarkPastedLog times a log from the click to the whole answer, with the download of its worker.
+func BenchmarkPastedLog(b *testing.B) {
+	for b.Loop() {
+		b.StopTimer()
+		tab := openYours(b, "log")
+		b.StartTimer()
+		paste(tab, pastedLog)
+		tab.Wait(answered)
 	}
 }
