@@ -30,7 +30,7 @@ import (
 
 // crashSettings have no images, so that redo depends on the data files.
 var crashSettings = []string{
-	"shrink=1", "workload.kind=tpcb-like", "workload.scale=0.02", "crash.after_transactions=400", "crash.cache=cold", "crash.hold_checkpoints=true",
+	"shrink=1", "workload.kind=churn", "workload.scale=0.02", "crash.after_transactions=400", "crash.cache=cold", "crash.hold_checkpoints=true",
 	"host.files=0", "resume.clients=0", "wal_segment_size=1MB", "shared_buffers=1MB", "full_page_writes=off",
 }
 
