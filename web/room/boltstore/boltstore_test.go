@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	bolt "go.etcd.io/bbolt"
 )
 
 func TestExpiredValuesAreHiddenAndThenDeleted(t *testing.T) {
@@ -42,5 +44,19 @@ func TestExpiredValuesAreHiddenAndThenDeleted(t *testing.T) {
 
 	if _, err := Open(path, time.Now); err == nil || !strings.Contains(err.Error(), "another walsim") {
 		t.Errorf("opened twice: %v", err)
+	}
+}
+
+func TestVersion1StillOpens(t *testing.T) {
+	store, err := Open(filepath.Join(t.TempDir(), "rooms.db"), func() time.Time { return time.Unix(0xff, 0) })
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer func() { _ = store.Close() }()
+	err = store.db.Update(func(tx *bolt.Tx) error {
+		return tx.Bucket([]byte("rooms")).Put([]byte("key"), []byte("\x00\x00\x00\x00\x00\x00\x01\x00value"))
+	})
+	if value, _ := store.Get("key"); err != nil || string(value) != "value" {
+		t.Errorf("%q, %v", value, err)
 	}
 }

@@ -41,7 +41,7 @@ func suite(t *testing.T, client roomtest.Client) {
 }
 
 func testIDs(t *testing.T, in *roomtest.Room) {
-	p, other := in.Join("a"), in.Client.Open()
+	p, other := in.Join("a"), in.Open()
 	seen := map[string]bool{}
 	for _, text := range append([]string{in.ID, in.Secret, other.ID, other.Secret, p.Secret}, p.Entries...) {
 		if id, err := uuid.Parse(text); err != nil || id.Version() != 4 || seen[text] {
@@ -55,7 +55,7 @@ func testIDs(t *testing.T, in *roomtest.Room) {
 }
 
 func testFacilitator(t *testing.T, in *roomtest.Room) {
-	for _, secret := range []string{"", in.ID, in.Join("a").Secret, in.Client.Open().Secret} {
+	for _, secret := range []string{"", in.ID, in.Join("a").Secret, in.Open().Secret} {
 		in.Refused(403, "PUT", in.Path, secret, room.State{Revision: 1, Challenge: "patches"})
 		in.Refused(403, "POST", in.Path+"/news", secret, room.Have{})
 	}
