@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"sort"
 	"strconv"
 	"strings"
 
@@ -60,8 +61,9 @@ func (h *History) compare(id pg.PageID, before, after *page.Page) (change probe.
 	} else if len(oldColumns) != len(columns) {
 		old = nil // a page of another kind has no item in common
 	}
-	slices.SortStableFunc(old, byPlace)
-	slices.SortStableFunc(items, byPlace)
+	for _, list := range [][]item{old, items} { // slices' own sort would add its code to the page once more
+		sort.SliceStable(list, func(i, j int) bool { return byPlace(list[i], list[j]) < 0 })
+	}
 	for len(old)+len(items) > 0 {
 		var row probe.Row
 		order := cmp.Compare(len(items), len(old))

@@ -148,6 +148,24 @@ func TestFiveFiguresOnAnotherOrigin(t *testing.T) {
 	}
 }
 
+func TestAFigureInMidRunGivesWayToAnother(t *testing.T) {
+	site := newStaticHost(t)
+	tab := openHostPage(t, site, site.script()+`<walsim-figure view="sweep" parameter="seed" values="1,2,3,4,5,6,7,8,9,10,11,12"></walsim-figure>`+
+		`<walsim-figure view="race" scenario="`+link.EncodeScenario(small())+`"></walsim-figure>`)
+	long, short := tab.Frame("view=sweep"), tab.Frame("view=race")
+	long.WaitFor(hasStill)
+	long.Press("#run", kb.Enter)
+	long.WaitText(".sweep", "Running the workload")
+	short.WaitFor(hasStill)
+	short.Press("#run", kb.Enter)
+	long.WaitText(".sweep [role=alert]", "another figure is running")
+	short.Wait(figureDone)
+	wantOneWorker(t, tab)
+	long.Press(".sweep .race-retry", kb.Enter)
+	long.WaitText(".sweep", "Running the workload")
+	wantOneWorker(t, tab)
+}
+
 func TestAFigureFollowsItsHostAndHeedsNobodyElse(t *testing.T) {
 	const theme = `document.documentElement.dataset.theme`
 	site := newStaticHost(t)

@@ -149,7 +149,7 @@ func siteAddress(text string) (string, error) {
 		return "", errors.New("give the address of the folder that holds walsim's index.html, such as https://example.org/walsim/")
 	}
 	site.RawQuery, site.ForceQuery, site.Fragment = "", false, ""
-	site.Path = strings.TrimSuffix(strings.TrimSuffix(site.Path, "index.html"), "/") + "/"
+	site.Path = strings.TrimSuffix(strings.TrimSuffix(strings.TrimSuffix(site.Path, "index.html"), "walsim.html"), "/") + "/"
 	return site.String(), nil
 }
 

@@ -45,6 +45,7 @@
     const src = URL.createObjectURL(new Blob([svg], { type: "image/svg+xml" }));
     Object.assign(picture, { src, hidden: false, alt: borrowed ? "" : (/<desc>([^<]*)/.exec(svg)?.[1] ?? "") });
     picture.toggleAttribute("data-borrowed", borrowed);
+    caption.prepend(view === "lesson" ? "A lesson on " : "");
     caption.append(borrowed ? " The faded picture is of another run." : view === "sweep" ? " The sweep varies this run." : "");
   }
   showStill().catch(() => {}); // the figure works without one
