@@ -29,12 +29,8 @@ func compilePrograms() (files, error) {
 	if err != nil {
 		return nil, err
 	}
-	overlay, err := componentOverlay(dir)
-	if err != nil {
-		return nil, err
-	}
 	packages := append(glob("wasm/*worker"), "wasm/page")
-	compile := exec.Command("go", "build", "-trimpath", "-buildvcs=false", "-overlay="+overlay, "-ldflags=-s -w -X walsim/web/link.Model="+model, "-o", dir)
+	compile := exec.Command("go", "build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w -X walsim/web/link.Model="+model, "-o", dir)
 	for _, pattern := range notInlined {
 		compile.Args = append(compile.Args, "-gcflags="+pattern+"=-l")
 	}
@@ -69,7 +65,7 @@ func pack(path string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	if contents, err = joinSegments(contents); err != nil {
+	if contents, err = joinSegments(contents, dropLines); err != nil {
 		return nil, err
 	}
 	return gzipped(contents)

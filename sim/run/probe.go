@@ -83,7 +83,7 @@ func (s *Session) Probe(ctx context.Context, request probe.Request, options Opti
 
 func (p *pausedLane) describe(asked instant) probe.Answer {
 	answer := probe.Answer{
-		AtS: p.factor.Seconds(p.Now()), Steps: p.steps, Accounts: p.crash.workload.Accounts(),
+		AtS: p.factor.Seconds(min(p.Now(), asked.at-1)), Steps: p.steps, Accounts: p.crash.workload.Accounts(),
 		Last: p.redoIsOver(),
 	}
 	if asked.step == 0 || asked.step != p.steps {

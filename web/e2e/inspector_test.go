@@ -94,13 +94,13 @@ func TestSteppingThroughRedo(t *testing.T) {
 	tab.WaitText(inspectorMoment, "step 1:")
 	tab.Press("#redo-on", strings.Repeat(kb.Enter, 4))
 	tab.WaitText(inspectorMoment, "step 5:")
-	fifth := tab.Text("#inspector-record")
+	fifth := tab.Text(".inspector-pair")
 	tab.Press("#redo-on", kb.Enter)
 	tab.WaitText(inspectorMoment, "step 6:")
-	sixth := tab.Text("#inspector-record")
+	sixth := tab.Text(".inspector-pair")
 	tab.Press("#redo-back", kb.Enter)
 	tab.WaitText(inspectorMoment, "step 5:")
-	if again := tab.Text("#inspector-record"); again != fifth || sixth == fifth || tab.Text(".race-transport "+playhead) == end {
+	if again := tab.Text(".inspector-pair"); again != fifth || sixth == fifth || tab.Text(".race-transport "+playhead) == end {
 		t.Errorf("steps 5, 6 and 5 showed\n%s\n%s\n%s\nwith the playhead once at %s", fifth, sixth, again, end)
 	}
 	tab.Choose("#inspector-lane", "1")
