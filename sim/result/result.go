@@ -134,6 +134,9 @@ const (
 	FoundByVerifier = "verifier" // only the ledger could
 )
 
+// WhileRunning is the When of an error that stopped the server.
+const WhileRunning = "while running"
+
 // Sound reports whether the lane opened with nothing found wrong. One that is
 // sound and yet not Verified was only timed.
 func (r *Recovery) Sound() bool { return r.Opened && len(r.Problems) == 0 }

@@ -86,7 +86,7 @@ func runLane(ctx context.Context, c *crash, plan lanePlan, progress func(float64
 		l.verifyToTheEnd()
 	}
 	if l.failure != nil {
-		l.problem(result.FoundByEngine, "while running", l.failure.Error())
+		l.problem(result.FoundByEngine, result.WhileRunning, l.failure.Error())
 	}
 	l.switchOff()
 	l.result.Verified = len(l.result.Problems) == 0 && l.checks()

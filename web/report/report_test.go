@@ -34,6 +34,12 @@ func TestTell(t *testing.T) {
 	stock.Phases = []result.Phase{{Name: result.PhaseRedo, EndS: 15, Limit: result.LimitIOPS, Spent: result.Spent{PageReadS: 14, CPUS: 1}}}
 	lazy.Deferred, lazy.FullyRecoveredS = &result.Deferred{PendingPages: 9000}, 30
 	broken.Verified, broken.Problems = false, []result.Problem{{What: "a commit is missing"}}
+	twice, full := sound("on-demand", 6), sound("stock", 1)
+	twice.Phases = []result.Phase{
+		{Name: result.PhaseSync, EndS: 0.1}, {Name: result.PhaseScan, StartS: 0.1, EndS: 5, Limit: result.LimitThroughput, Crashed: true},
+		{Name: result.PhaseSync, StartS: 5, EndS: 5.1}, {Name: result.PhaseScan, StartS: 5.1, EndS: 6, Limit: result.LimitCPU},
+	}
+	full.Problems = []result.Problem{{FoundBy: result.FoundByEngine, When: result.WhileRunning, What: "no space left"}}
 	fast := sound("stock", 2)
 	fast.Label, fast.Disk = "stock on nvme, fsync=off", "nvme"
 	for name, c := range map[string]struct {
@@ -52,6 +58,11 @@ func TestTell(t *testing.T) {
 			"A tie: Stock and Pipelined accept connections after about 10.0 s.", ""},
 		"wrong data never wins": {[]result.Recovery{sound("stock", 8), broken}, "Stock accepts connections after 8.0 s.",
 			"Instant opens after 1.0 s, but fails verification: a commit is missing."},
+		"a second crash": {[]result.Recovery{twice}, "On-demand accepts connections after 6.0 s.",
+			"On-demand spends 90% of its last recovery scanning the WAL, limited by the CPU. " +
+				"Further crashes make the server start 2 times. Moments count from its first start; phases and counts are those of its last."},
+		"an error is not wrong data": {[]result.Recovery{sound("parallel", 8), full}, "Parallel accepts connections after 8.0 s.",
+			"Stock opens after 1.0 s, and then stops with an error: no space left."},
 		"nothing opens": {[]result.Recovery{{Strategy: "stock"}}, "The database did not come back intact.", "Stock never accepts connections."},
 	} {
 		if got := Tell(c.lanes); got.Headline != c.headline || got.Detail != c.detail {

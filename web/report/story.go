@@ -49,8 +49,32 @@ func Tell(lanes []result.Recovery) Story {
 	case len(lanes) > 1:
 		story.Headline = "No lane brought the database back intact."
 	}
-	story.Detail = strings.Join(strings.Fields(strings.Join(append(failures, detail...), " ")), " ")
+	story.Detail = strings.Join(strings.Fields(strings.Join(slices.Concat(failures, detail, furtherCrashes(lanes)), " ")), " ")
 	return story
+}
+
+// starts counts a lane's servers, and returns the phases of the last.
+func starts(lane *result.Recovery) (count int, last []result.Phase) {
+	last = lane.Phases
+	for i, phase := range lane.Phases {
+		if phase.Name == result.PhaseSync {
+			count, last = count+1, lane.Phases[i:]
+		}
+	}
+	return count, last
+}
+
+// furtherCrashes says why the phases do not add up to the time to accept.
+func furtherCrashes(lanes []result.Recovery) []string {
+	most := 0
+	for i := range lanes {
+		count, _ := starts(&lanes[i])
+		most = max(most, count)
+	}
+	if most < 2 {
+		return nil
+	}
+	return []string{fmt.Sprintf("Further crashes make the server start %d times. Moments count from its first start; phases and counts are those of its last.", most)}
 }
 
 func byAccept(a, b *result.Recovery) int { return cmp.Compare(a.TimeToAcceptS, b.TimeToAcceptS) }
@@ -120,6 +144,9 @@ func failure(lane *result.Recovery) string {
 	text := LaneName(lane) + " never accepts connections"
 	if lane.Opened {
 		text = fmt.Sprintf("%s opens after %s, but fails verification", LaneName(lane), Seconds(lane.TimeToAcceptS))
+		if len(lane.Problems) > 0 && lane.Problems[0].When == result.WhileRunning {
+			text = fmt.Sprintf("%s opens after %s, and then stops with an error", LaneName(lane), Seconds(lane.TimeToAcceptS))
+		}
 	}
 	if len(lane.Problems) > 0 {
 		text += ": " + strings.TrimSuffix(lane.Problems[0].What, ".")
@@ -127,11 +154,12 @@ func failure(lane *result.Recovery) string {
 	return text + "."
 }
 
-// Bottleneck is the longest phase before a lane accepts connections, or nil if it has none.
+// Bottleneck is the longest phase before a lane's last server accepts connections, or nil if it has none.
 func Bottleneck(lane *result.Recovery) *result.Phase {
 	var longest *result.Phase
-	for i := range lane.Phases {
-		phase := &lane.Phases[i]
+	_, phases := starts(lane)
+	for i := range phases {
+		phase := &phases[i]
 		if phase.Name == result.PhaseDrain || lane.Opened && phase.StartS >= lane.TimeToAcceptS {
 			continue
 		}
@@ -154,7 +182,11 @@ func Wait(lane *result.Recovery) string {
 		result.PhaseScan:       "scanning the WAL",
 		result.PhaseCheckpoint: "on the closing checkpoint",
 	}[phase.Name]
-	text := fmt.Sprintf("%s spends %s of its downtime %s", LaneName(lane), Percent(min(1, (phase.EndS-phase.StartS)/lane.TimeToAcceptS)), where)
+	whole, seconds := "downtime", lane.TimeToAcceptS
+	if count, last := starts(lane); count > 1 {
+		whole, seconds = "last recovery", seconds-last[0].StartS
+	}
+	text := fmt.Sprintf("%s spends %s of its %s %s", LaneName(lane), Percent(min(1, (phase.EndS-phase.StartS)/seconds)), whole, where)
 	if activity, share := Chief(phase.Spent); share > 0.5 && phase.Name == result.PhaseRedo && phase.Limit != result.LimitCPU {
 		text += ", mostly " + activity
 	}
