@@ -60,7 +60,7 @@ func (c *replayCommand) Run(env *environment) error {
 		}
 		if !c.JSON {
 			_, err = fmt.Fprintln(env.stdout, walSummary(outcome.Input))
-			return errors.Join(err, env.printResult(&outcome.Result, plan, false))
+			return errors.Join(err, env.printResult(&outcome.Result, plan, ""))
 		}
 		if err := env.printJSON(outcome); err != nil {
 			return err

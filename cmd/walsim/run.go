@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"strings"
@@ -53,7 +54,10 @@ func (c *runCommand) Run(env *environment) error {
 	if c.Export != "" && outcome.Shrink > 1 {
 		env.note("the exported files are a miniature's, at 1/%d size: --shrink 1 gives full size", outcome.Shrink)
 	}
-	return env.printResult(outcome, plan, c.JSON)
+	if c.JSON {
+		return errors.Join(env.printJSON(outcome), verdict(outcome))
+	}
+	return env.printResult(outcome, plan, report.Backlog(outcome, plan)+" "+report.Crash(outcome, plan.Crash))
 }
 
 func (c *scenarioFlags) scenario(env *environment) (scenario.Scenario, error) {
@@ -71,13 +75,8 @@ func (c *scenarioFlags) scenario(env *environment) (scenario.Scenario, error) {
 }
 
 // printResult returns errUnverified if anything is wrong with a lane.
-func (env *environment) printResult(outcome *result.Result, plan scenario.Plan, asJSON bool) (err error) {
-	if asJSON {
-		err = env.printJSON(outcome)
-	} else {
-		_, err = io.WriteString(env.stdout, resultText(outcome, env.provenance(outcome, plan)))
-	}
-	if err != nil {
+func (env *environment) printResult(outcome *result.Result, plan scenario.Plan, crash string) error {
+	if _, err := io.WriteString(env.stdout, resultText(outcome, crash, env.provenance(outcome, plan))); err != nil {
 		return err
 	}
 	return verdict(outcome)
@@ -96,10 +95,10 @@ func verdict(outcome *result.Result) error {
 	return nil
 }
 
-func resultText(outcome *result.Result, from report.Provenance) string {
+func resultText(outcome *result.Result, crash string, from report.Provenance) string {
 	story := report.Tell(outcome.Recoveries)
 	var text strings.Builder
-	for _, paragraph := range append([]string{story.Headline + " " + story.Detail, report.Preallocation(outcome.Workload), outcome.Workload.Error}, outcome.Caveats...) {
+	for _, paragraph := range append([]string{crash, report.Preallocation(outcome.Workload), story.Headline + " " + story.Detail}, outcome.Caveats...) {
 		if paragraph != "" {
 			text.WriteString(strings.TrimSpace(report.Wrap(paragraph)) + "\n\n")
 		}

@@ -6,7 +6,6 @@ import (
 
 	"walsim/engine/strategy"
 	"walsim/sim/miniature"
-	"walsim/sim/scenario"
 	"walsim/web/report"
 )
 
@@ -25,19 +24,7 @@ func (c *Lab) damage() string {
 	if r == nil {
 		return "Crashing…"
 	}
-	text := strings.Replace(report.Damage(r.Damage), "The crash", "The crash at "+report.Seconds(r.Workload.DurationS), 1)
-	if r.Workload.Error != "" {
-		text = "The server stopped by itself: " + r.Workload.Error + ". " + text
-	}
-	if c.racing.Plan.Crash.Kind == scenario.ProcessCrash {
-		text += cacheNotes[c.racing.Plan.Crash.Cache]
-	}
-	return strings.TrimSpace(text + " " + report.Preallocation(r.Workload))
-}
-
-var cacheNotes = map[scenario.CacheState]string{
-	scenario.CacheCold: " This scenario then flushes and empties the page cache.",
-	scenario.CacheWarm: " This scenario then flushes the page cache and loads all files into it.",
+	return strings.TrimSpace(report.Crash(r, c.racing.Plan.Crash) + " " + report.Preallocation(r.Workload))
 }
 
 func (c *Lab) recordingNote() string {

@@ -12,13 +12,16 @@ func Preallocation(w result.Workload) string {
 	if without == nil {
 		return ""
 	}
+	if w.Error != "" || without.Error != "" {
+		return fmt.Sprintf("Preallocation made %s. The times with and without it are not compared, since a server stopped early.", Counted(w.SegmentsPreallocated, "WAL segment"))
+	}
 	change := Percent(1-w.DurationS/without.DurationS) + " less"
 	if w.DurationS > without.DurationS {
 		change = Percent(w.DurationS/without.DurationS-1) + " more"
 	}
-	text := fmt.Sprintf("With %s preallocated the workload took %s, against %s without: %s. Writers waited for %s to be made, against %s.",
+	text := fmt.Sprintf("With %s preallocated the workload took %s, against %s without: %s. Writers had to make %s themselves, against %s.",
 		Counted(w.SegmentsPreallocated, "WAL segment"), Seconds(w.DurationS), Seconds(without.DurationS), change,
-		Count(w.SegmentsCreated), Count(without.SegmentsCreated))
+		Counted(w.SegmentsCreated, "segment"), Count(without.SegmentsCreated))
 	if w.Transactions > 0 {
 		const ms = 1e-3
 		text += fmt.Sprintf(" Commits took %s on average and %s at worst, against %s and %s.",

@@ -118,3 +118,14 @@ func TestUsersTextStaysText(t *testing.T) {
 		t.Errorf("the first lane is %q", got)
 	}
 }
+
+func TestAWorkloadThatStoppedIsNotASaving(t *testing.T) {
+	w := result.Workload{DurationS: 1, SegmentsPreallocated: 25, Unpreallocated: &result.Workload{DurationS: 4}}
+	if got := Preallocation(w); !strings.Contains(got, "75% less") {
+		t.Errorf("finished: %s", got)
+	}
+	w.Error = "no space left on device"
+	if got := Preallocation(w); strings.Contains(got, "less") || !strings.Contains(got, "25 WAL segments") {
+		t.Errorf("stopped: %s", got)
+	}
+}

@@ -1,0 +1,42 @@
+package report
+
+import (
+	"fmt"
+	"strings"
+
+	"walsim/sim/result"
+	"walsim/sim/scenario"
+)
+
+var cacheNotes = map[scenario.CacheState]string{
+	scenario.CacheCold: " This scenario then flushes and empties the page cache.",
+	scenario.CacheWarm: " This scenario then flushes the page cache and loads all files into it.",
+}
+
+// Crash says when a simulated server went down, what that lost, and how recovery finds the page cache.
+func Crash(r *result.Result, plan scenario.CrashPlan) string {
+	text := strings.Replace(Damage(r.Damage), "The crash", "The crash at "+Seconds(r.Workload.DurationS), 1)
+	if r.Workload.Error != "" {
+		text = "The server stopped by itself: " + r.Workload.Error + ". " + text
+	}
+	if plan.Kind == scenario.ProcessCrash {
+		text += cacheNotes[plan.Cache]
+	}
+	return text
+}
+
+// Backlog says what a workload did before its crash, and how much WAL that left to recover.
+func Backlog(r *result.Result, plan scenario.Plan) string {
+	work := fmt.Sprintf("%s ran %s %s transactions", Counted(int64(plan.Workload.Clients), "client"), Count(r.Workload.Transactions), plan.Workload.Kind)
+	if plan.Workload.Kind == scenario.Load {
+		work = "A load ran"
+	}
+	end := "the server was killed"
+	if r.Workload.Error != "" {
+		end = "the server stopped"
+	} else if plan.Crash.Kind == scenario.PowerLoss {
+		end = "the power failed"
+	}
+	return fmt.Sprintf("%s, and %s with %s of WAL to replay: %s and %s, on %s.", work, end, Bytes(r.WAL.Bytes),
+		Counted(r.WAL.Records, "record"), Counted(r.WAL.FullPageImages, "full-page image"), Counted(r.WAL.DistinctPages, "distinct page"))
+}
