@@ -38,6 +38,14 @@ func wordCell(text string) Cell { return Cell{text, text} }
 func countCell(n int64) Cell    { return Cell{Count(n), strconv.FormatInt(n, 10)} }
 func bytesCell(n int64) Cell    { return Cell{Bytes(n), strconv.FormatInt(n, 10)} }
 
+// ifAny leaves out a figure that is 0.
+func ifAny(cell func(int64) Cell, n int64) Cell {
+	if n == 0 {
+		return Cell{}
+	}
+	return cell(n)
+}
+
 // secondsCell takes 0 as a moment that never came.
 func secondsCell(s float64) Cell {
 	if s == 0 {
@@ -95,10 +103,14 @@ var figures = []struct {
 	{"Disk writes", "", func(r lane) Cell { return countCell(r.Device.Writes) }},
 	{"Written to disk", "bytes", func(r lane) Cell { return bytesCell(r.Device.WriteBytes) }},
 	{"Pages prefetched", "", func(r lane) Cell { return countCell(r.Prefetch.Prefetch) }},
+	{"Barriers", "", func(r lane) Cell { return ifAny(countCell, r.Barriers) }},
 	{"Pages left pending", "", deferred(func(d *result.Deferred) Cell { return countCell(d.PendingPages) })},
 	{"Replayed by queries", "", deferred(func(d *result.Deferred) Cell { return countCell(d.PagesByQueries) })},
 	{"Page index size", "bytes", deferred(func(d *result.Deferred) Cell { return bytesCell(d.IndexBytes) })},
+	{"Page index spilled", "bytes", deferred(func(d *result.Deferred) Cell { return ifAny(bytesCell, d.SpilledBytes) })},
+	{"Unindexed WAL", "bytes", deferred(func(d *result.Deferred) Cell { return ifAny(bytesCell, d.TailBytes) })},
 	{"WAL read again", "bytes", deferred(func(d *result.Deferred) Cell { return bytesCell(d.WALRereadBytes) })},
+	{"Reread by the scan", "bytes", deferred(func(d *result.Deferred) Cell { return ifAny(bytesCell, d.WALBeyondWindow) })},
 }
 
 var limitWords = map[result.Limit]string{

@@ -129,3 +129,13 @@ func TestAWorkloadThatStoppedIsNotASaving(t *testing.T) {
 		t.Errorf("stopped: %s", got)
 	}
 }
+
+func TestRareFiguresShowOnlyWhereALaneHasThem(t *testing.T) {
+	lanes := []result.Recovery{sound("parallel", 1), sound("instant", 1)}
+	lanes[1].Deferred = &result.Deferred{}
+	plain := len(Figures(lanes).Rows)
+	lanes[0].Barriers, lanes[1].Deferred = 3, &result.Deferred{SpilledBytes: 1, TailBytes: 1, WALBeyondWindow: 1}
+	if got := len(Figures(lanes).Rows) - plain; got != 4 {
+		t.Errorf("%d more rows, not 4", got)
+	}
+}
