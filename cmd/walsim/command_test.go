@@ -63,6 +63,8 @@ func TestExitStatusesAndStreams(t *testing.T) {
 		{"run - --set shared_buffers=1s", exitBadInput, "", "shared_buffers"},
 		{"run - --strategy quick", exitBadInput, "", "unknown strategy"},
 		{"run - --set workload.scale=20000 --set crash.after_wal_bytes=1TB --shrink 1", exitBadInput, "", "shrink"},
+		{"run - --set workload.scale=100 --set disk.size=1GB", exitBadInput, "", "disk.size: the database's rows alone take 1280MB"},
+		{"run - --set workload.scale=100 --set lanes[1].disk.size=1GB", exitBadInput, "", "lanes[1].disk.size"},
 		{"import -", exitBadInput, "", "standard input holds no"},
 		{"advise --disk floppy", exitBadInput, "", "disk:"},
 		{"advise --wal 1MB --supervisor pg_ctl", exitDone, "Against a deadline of 60", ""},

@@ -9,6 +9,7 @@ import (
 
 	"walsim/engine/config"
 	"walsim/engine/host"
+	"walsim/engine/pg"
 	"walsim/sim/hardware"
 )
 
@@ -42,7 +43,27 @@ func (s Scenario) Resolve() (Plan, error) {
 	if plan.Lanes, err = s.lanePlans(); err != nil {
 		return Plan{}, err
 	}
+	if err := plan.checkRoom(); err != nil {
+		return Plan{}, err
+	}
 	return plan, nil
+}
+
+// checkRoom refuses a disk that could never have held the tables. One that fills later is a result.
+func (p Plan) checkRoom() error {
+	const accountsPerPage = 61
+	tables := int64(p.Workload.Accounts) / accountsPerPage * pg.BlockSize
+	check := func(prefix string, disk hardware.Disk) error {
+		if disk.Size == 0 || disk.Size >= tables || p.Workload.Kind == Load {
+			return nil
+		}
+		return faultf(prefix+"disk.size", "the database's rows alone take %dMB: use more than that, or a smaller workload.scale", tables>>20)
+	}
+	err := check("", p.Disk)
+	for at, lane := range p.Lanes {
+		err = cmp.Or(err, check(index("lanes", at)+".", lane.Disk))
+	}
+	return err
 }
 
 // checked holds each field to its range, as Parse does, for a scenario that was
