@@ -50,6 +50,8 @@ func TestExitStatusesAndStreams(t *testing.T) {
 	}{
 		{"", exitDone, "Usage:", ""},
 		{"run --help", exitDone, "--strategy", ""},
+		{"--version", exitDone, "walsim " + version(), ""},
+		{"run - --set lanes[1].disk.profile=nvme --set disk.iops=6000", exitDone, "Verdict", "disk.iops does not reach lanes[1],"},
 		{"presets", exitDone, "default", ""},
 		{"presets power-loss", exitDone, `"kind": "power"`, ""},
 		{"run -", exitDone, "Accepts connections", ""},

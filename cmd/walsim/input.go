@@ -6,10 +6,12 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"strings"
 
 	"walsim/sim/paste"
 	"walsim/sim/preset"
 	"walsim/sim/scenario"
+	"walsim/web/report"
 )
 
 // readFile reads a file, or standard input for "-". It stops one byte past
@@ -51,6 +53,21 @@ func withChanges(s scenario.Scenario, changes []string) (scenario.Scenario, erro
 	s, err := s.SetAll(changes)
 	if err != nil {
 		return s, fmt.Errorf("--set %w", err)
+	}
+	return s, nil
+}
+
+// changed is withChanges, with a message for each change that some lane overrides.
+func (env *environment) changed(s scenario.Scenario, changes []string) (scenario.Scenario, error) {
+	s, err := withChanges(s, changes)
+	if err != nil {
+		return s, err
+	}
+	for _, change := range changes {
+		name, _, _ := strings.Cut(change, "=")
+		if lanes := s.LanesOverriding(name); len(lanes) > 0 {
+			env.note("--set %s does not reach %s, where the lane's own choice wins: set it there, or replace the lanes with --strategy", name, report.List(lanes))
+		}
 	}
 	return s, nil
 }

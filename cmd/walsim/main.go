@@ -35,6 +35,10 @@ type environment struct {
 	stdout, stderr io.Writer
 }
 
+type globalFlags struct {
+	Version kong.VersionFlag `help:"Print walsim's version."`
+}
+
 var commands []func() kong.Option
 
 // register adds a subcommand whose flags and arguments are the fields of T.
@@ -54,6 +58,7 @@ func execute(env *environment) int {
 		kong.Name("walsim"),
 		kong.Description("Simulate PostgreSQL crash recovery."),
 		kong.Writers(env.stdout, env.stderr),
+		kong.Vars{"version": "walsim " + version()},
 		questionHelp(),
 		kong.Exit(func(int) { helped = true }),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
@@ -65,7 +70,7 @@ func execute(env *environment) int {
 	if len(args) == 0 {
 		args = []string{"--help"}
 	}
-	parsed, err := kong.Must(&struct{}{}, options...).Parse(args)
+	parsed, err := kong.Must(&globalFlags{}, options...).Parse(args)
 	switch {
 	case helped:
 		return exitDone

@@ -78,7 +78,7 @@ func (c *replayCommand) scenario(env *environment) (s scenario.Scenario, err err
 	if len(c.Strategy) > 0 {
 		s = s.WithStrategies(c.Strategy...)
 	}
-	return withChanges(s, c.Set)
+	return env.changed(s, c.Set)
 }
 
 // within reports whether a path, which need not exist yet, leads into a folder.

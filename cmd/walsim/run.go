@@ -68,7 +68,7 @@ func (c *scenarioFlags) scenario(env *environment) (scenario.Scenario, error) {
 	if len(c.Strategy) > 0 {
 		s = s.WithStrategies(c.Strategy...)
 	}
-	if s, err = withChanges(s, c.Set); err != nil || c.Shrink == "" {
+	if s, err = env.changed(s, c.Set); err != nil || c.Shrink == "" {
 		return s, err
 	}
 	return s.Set("shrink", c.Shrink)

@@ -32,6 +32,17 @@ func (s Scenario) asSeenBy(lane Lane) Scenario {
 	return s
 }
 
+// LanesOverriding lists the lanes that the scenario's value of a field does not reach.
+func (s Scenario) LanesOverriding(name string) (lanes []string) {
+	field, ok := FindField(name)
+	for at, lane := range s.Lanes {
+		if own := lane.own(); ok && (field.get(&own) != "" || field.Group == DiskGroup && lane.Disk.Profile != "") {
+			lanes = append(lanes, index("lanes", at))
+		}
+	}
+	return lanes
+}
+
 func (s Scenario) lanePlans() ([]LanePlan, error) {
 	lanes := s.LanesOrDefault()
 	if err := checkLength("lanes", len(lanes), MaxLanes); err != nil {
