@@ -131,3 +131,14 @@ func TestCommitsThatWaitTogetherShareAFlush(t *testing.T) {
 		t.Errorf("1 client commits %.0f a second, and 16 only %.0f", one, many)
 	}
 }
+
+func TestAMiniatureDoesNotMultiplyItsCheckpointRecord(t *testing.T) {
+	wal := verified(t, small(t, "stock", "shrink=5")).WAL
+	var sum int64
+	for _, count := range wal.RecordTypes {
+		sum += count
+	}
+	if got := wal.RecordTypes["XLOG/CHECKPOINT_SHUTDOWN"]; got != 1 || sum != wal.Records {
+		t.Errorf("%d checkpoint records, and types that add up to %d of %d", got, sum, wal.Records)
+	}
+}

@@ -1,6 +1,8 @@
 package trace
 
 import (
+	"strings"
+
 	"walsim/engine/control"
 	"walsim/engine/host"
 	"walsim/engine/pg"
@@ -75,7 +77,12 @@ func (s *Survey) WAL(f Factor) result.WAL {
 		RecordTypes: map[string]int64{},
 	}
 	for _, kind := range s.stats.ByType() {
-		totals.RecordTypes[kind.Name] += f.Count(kind.Records)
+		count := f.Count(kind.Records)
+		// A miniature has as many checkpoints as the full-size system.
+		if strings.HasPrefix(kind.Name, "XLOG/CHECKPOINT") {
+			count, totals.Records = kind.Records, totals.Records-count+kind.Records
+		}
+		totals.RecordTypes[kind.Name] += count
 	}
 	return totals
 }
