@@ -144,6 +144,7 @@ func TestBadInputNamesTheFileAndTheCause(t *testing.T) {
 		change            func(*sample)
 	}{
 		{".", name(3), "segment is missing", func(s *sample) { delete(s.files, name(3)) }},
+		{".", name(6) + ".gz", "unpack it first", func(s *sample) { s.move(name(6), name(6)+".gz") }},
 		{".", name(1), "segment is missing", func(s *sample) { delete(s.files, name(1)) }},
 		{".", name(3), "cut short: it has 20000 of", func(s *sample) { s.put(name(3), s.data(3)[:20000]) }},
 		{".", name(6), "cut short: it has 9000 of", func(s *sample) { s.put(name(6), s.data(6)[:9000]) }},
@@ -184,6 +185,18 @@ func TestPagesBeyondAHoleAreCounted(t *testing.T) {
 	clear(s.data(6)[pg.BlockSize : 2*pg.BlockSize])
 	if _, _, ending, err := s.read("."); err != nil || ending.LaterPages < 2 {
 		t.Errorf("%+v, %v", ending, err)
+	}
+}
+
+func TestAGapBeforeRecycledFilesIsNoticed(t *testing.T) {
+	for _, recycled := range []bool{false, true} {
+		s := newSample(1)
+		if delete(s.files, name(6)); recycled {
+			s.put(name(7), s.data(2))
+		}
+		if _, _, ending, err := s.read("."); err != nil || ending.Removed != recycled {
+			t.Errorf("%+v, %v", ending, err)
+		}
 	}
 }
 

@@ -19,6 +19,8 @@ type Ending struct {
 	Fault error
 	// LaterPages counts the pages further on in File that are current too.
 	LaterPages int
+	// Removed says that File does not exist though a later name does, which PostgreSQL never leaves.
+	Removed bool
 }
 
 // Cause is the reason with its details.
@@ -42,7 +44,9 @@ func (in *Input) judge(end *wal.EndError) *Ending {
 		}
 	}
 	segment := in.find(number)
-	switch {
+	switch packed := in.packed(e.File); {
+	case segment == nil && packed != "":
+		e.Fault = fault(packed, "is compressed, and the WAL breaks off at %s without it: unpack it first", end.LSN)
 	case segment == nil && later != nil:
 		e.Fault = fault(e.File, "this segment is missing: the WAL breaks off at %s, and goes on in %s", end.LSN, later.Path)
 	case segment == nil && in.Control != nil && end.At <= in.Control.CheckPoint:
@@ -55,8 +59,20 @@ func (in *Input) judge(end *wal.EndError) *Ending {
 		e.Fault = fault(e.File, "is damaged at byte %d (%s): %s, before the checkpoint that pg_control has at %s", e.Offset, end.At, e.Cause(), in.Control.CheckPoint)
 	case segment != nil:
 		e.LaterPages = in.countPages(max(wal.PageStart(end.At), end.MissingContinuation)+pg.BlockSize, in.Format.SegmentStart(number+1))
+	default:
+		e.Removed = len(in.Segments) > 0 && in.Segments[len(in.Segments)-1].Number > number
 	}
 	return e
+}
+
+// packed is the compressed file that stands in a segment's place, if one does.
+func (in *Input) packed(name string) string {
+	for _, suffix := range []string{".gz", ".lz4", ".zst", ".xz", ".bz2", ".br"} {
+		if in.Has(name + suffix) {
+			return name + suffix
+		}
+	}
+	return ""
 }
 
 // pathOf is where a segment is, or would be.

@@ -120,6 +120,10 @@ func endNotes(ending *datadir.Ending) (notes []string) {
 	if ending.MissingContinuation != 0 && ending.Fault == nil {
 		notes = append(notes, fmt.Sprintf("The record after %s is incomplete, and is not counted.", ending.LSN))
 	}
+	if ending.Removed {
+		notes = append(notes, fmt.Sprintf("%s seems to have been removed, since PostgreSQL leaves no gap before later files. "+
+			"Any commits in it are lost, and PostgreSQL would stop at the same place.", ending.File))
+	}
 	if ending.LaterPages > 0 {
 		notes = append(notes, fmt.Sprintf("Current pages lie beyond the end, %d of them in %s. Either a power loss kept unsynced writes "+
 			"out of order, or the file is damaged at byte %d. PostgreSQL would stop at the same place.", ending.LaterPages, ending.File, ending.Offset))
