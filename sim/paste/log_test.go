@@ -175,3 +175,34 @@ func TestUselessInputNamesItsCause(t *testing.T) {
 		}
 	}
 }
+
+func TestALogThatAMailProgramFolded(t *testing.T) {
+	for width := narrowestMail; width <= widestMail; width += 2 {
+		for _, quote := range []string{"", "> "} {
+			var text strings.Builder
+			for whole := range strings.Lines(written("2026-03-04 10:00:@ UTC [70123] app postgres LOG:  $\n", recovery)) {
+				line := quote
+				for word := range strings.FieldsSeq(whole) {
+					if len(line)+len(word) > width {
+						text.WriteString(strings.TrimSpace(line) + "\n")
+						line = quote
+					}
+					line += word + " "
+				}
+				text.WriteString(strings.TrimSpace(line) + "\n")
+			}
+			facts := mustRead(t, text.String()+"shared_buffers = 1GB\n")
+			s, _, _ := facts.Scenario()
+			if got := fmt.Sprint(facts.Attempts); got != "["+finished+"]" || s.Get("shared_buffers") != "1GB" {
+				t.Errorf("at %d: %s", width, got)
+			}
+		}
+	}
+}
+
+func TestASettingInYAMLIsPlacedOnItsOwnLine(t *testing.T) {
+	_, notes, _ := mustRead(t, "postgresql:\n  parameters:\n    fsync: on\n    shared_buffers: 2GB\n    # shared_buffers: 1GB\n").Scenario()
+	if got := fmt.Sprint(notes); !strings.Contains(got, "2GB (file0, line 4)") || !strings.Contains(got, "on (file0, line 3)") {
+		t.Error(got)
+	}
+}

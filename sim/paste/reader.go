@@ -53,7 +53,7 @@ const maxDepth = 3
 func (r *reader) readText(text string, depth int) {
 	// Where a value turns out to be broken, its lines are read one by one. Not
 	// looking beyond a line again until then keeps the time linear.
-	brokenUntil, lineEnd := 0, -1
+	brokenUntil, lineEnd, foldedUntil := 0, -1, 0
 	for at := 0; at < len(text); {
 		if at > lineEnd {
 			line, _, _ := strings.Cut(text[at:], "\n")
@@ -63,20 +63,44 @@ func (r *reader) readText(text string, depth int) {
 		if at < brokenUntil {
 			rest = line
 		}
-		length, ok := 0, false
+		length, ok, found := 0, false, r.found
 		if depth < maxDepth {
 			length, ok = r.readStructured(line, rest, depth)
 		}
 		if !ok {
 			brokenUntil = max(brokenUntil, at+length)
-			r.readLine(line)
+			message := ""
+			if at >= foldedUntil {
+				message, length = unfolded(text[at:], line)
+				foldedUntil = at + length
+			}
+			r.readLine(line, message)
 			length = len(line) + 1
 		}
 		end := min(len(text), at+length)
 		if depth == 0 {
+			if ok && r.found > found {
+				r.placeSettings(text[at:end])
+			}
 			r.at.line += strings.Count(text[at:end], "\n")
 		}
 		at = end
+	}
+}
+
+// placeSettings moves the settings just read from the first line of a JSON or YAML value to their own.
+func (r *reader) placeSettings(value string) {
+	lines := strings.Split(strings.ToLower(value), "\n")
+	for name, setting := range r.settings {
+		if setting.at != r.at {
+			continue
+		}
+		for offset, line := range lines {
+			if code, _, _ := strings.Cut(line, "#"); strings.Contains(code, name) {
+				setting.at.line = r.at.line + offset
+			}
+		}
+		r.settings[name] = setting
 	}
 }
 
@@ -87,12 +111,13 @@ func containsAny(text string, words ...string) bool {
 // maxLine is more than any line of interest needs, with its prefix.
 const maxLine = 8 << 10
 
-func (r *reader) readLine(line string) {
+// readLine takes a line, and the whole log message that it begins, if any.
+func (r *reader) readLine(line, message string) {
 	if line == "" {
 		return
 	}
 	line = strings.ToLower(line[:min(len(line), maxLine)])
-	if !r.readLogLine(line, "") && !r.readControlLine(line) {
+	if !r.readLogLine(strings.ToLower(message[:min(len(message), maxLine)]), "") && !r.readControlLine(line) {
 		r.readSettingsLine(line)
 	}
 }
