@@ -62,7 +62,7 @@ func TestALogThatTheSimulationMatches(t *testing.T) {
 
 func TestAMissWithholdsTheRanking(t *testing.T) {
 	a := ask(t, logOf(40), question.Answers{question.Disk: "gp3", question.DatabaseSize: "1GB", question.CPULimit: "0", question.Cache: "cold"})
-	if !a.Missed() || len(a.Changes) > 0 {
+	if !a.Missed() || len(a.Changes) > 0 || len(a.Unanswered) > 0 {
 		t.Errorf("%+v, with %d changes", a.Check, len(a.Changes))
 	}
 	if at := slices.IndexFunc(a.Variations, func(v Variation) bool { return v.Unknown != question.Workload }); at >= 0 || len(a.Variations) == 0 {
@@ -149,4 +149,12 @@ func TestBadAnswersAndCancelling(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 	cancel()
+}
+
+func TestCompressionWidensTheRangeDownwards(t *testing.T) {
+	a := ask(t, "wal_compression = lz4", question.Answers{question.WAL: "1MB", question.Disk: "gp3", question.DatabaseSize: "100MB", question.Cache: "cold"})
+	at := slices.IndexFunc(a.Variations, func(v Variation) bool { return strings.Contains(v.What, "do not compress") })
+	if at < 0 || a.Variations[at].Seconds > 0.75*a.Expected.TimeToAcceptS || !slices.Equal(a.Unanswered, []question.Name{question.CPULimit}) {
+		t.Errorf("%v s, with %+v; unanswered %v", a.Expected.TimeToAcceptS, a.Variations, a.Unanswered)
+	}
 }

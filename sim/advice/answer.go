@@ -24,6 +24,8 @@ type Answer struct {
 	Scenario scenario.Scenario `json:"scenario"`
 	Expected result.Recovery   `json:"expected"`
 	Caveats  []string          `json:"caveats,omitempty"`
+	// Unanswered lists which of the disk, the database's size and the CPU limit were assumed.
+	Unanswered []question.Name `json:"unanswered,omitempty"`
 	// LowS and HighS are the quickest and the slowest of the runs over what is unknown.
 	LowS       float64     `json:"low_s"`
 	HighS      float64     `json:"high_s"`

@@ -53,13 +53,19 @@ func (c *consultation) assume() error {
 		{c.cacheIsKnown(), "the page cache is empty, as after a reboot"},
 		{c.known.Has(question.Memory), "the page cache may use " + start.Get("host.memory")},
 		{c.known.Has(question.Files), "the data directory holds about a thousand files"},
+		{!compresses(start), "page images compress as well as pgbench's, which is far better than most: the WAL then stands for more pages than yours does"},
 		{false, "settings that were not given have PostgreSQL 18's defaults"},
 	} {
 		if !assumption.unless {
 			c.note(paste.Assumed, "%s", assumption.text)
 		}
 	}
+	c.Unanswered = slices.DeleteFunc([]question.Name{question.Disk, question.DatabaseSize, question.CPULimit}, c.known.Has)
 	return nil
+}
+
+func compresses(s scenario.Scenario) bool {
+	return s.Get("wal_compression") != "off" && s.Get("full_page_writes") == "on"
 }
 
 func (c *consultation) cacheIsKnown() bool {

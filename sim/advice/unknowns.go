@@ -40,6 +40,9 @@ func (c *consultation) alternatives() []alternative {
 	all = slices.DeleteFunc(all, func(a alternative) bool {
 		return c.known.Has(a.unknown) || a.unknown == question.Cache && c.cacheIsKnown() || a.unknown == question.Disk && diskIsKnown
 	})
+	if compresses(c.base.start) {
+		all = append(all, alternative{question.Workload, "with pages that do not compress", setting(edit{"wal_compression", "off"})})
+	}
 	for _, workload := range []struct {
 		kind scenario.WorkloadKind
 		what string

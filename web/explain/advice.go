@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"walsim/sim/advice"
+	"walsim/sim/advice/question"
 	"walsim/sim/paste"
 	"walsim/sim/result"
 	"walsim/web/report"
@@ -82,10 +83,19 @@ func compared(check *advice.Check) string {
 	return ""
 }
 
+var askedFor = map[question.Name]string{question.Disk: "the disk", question.DatabaseSize: "the database's size", question.CPULimit: "any CPU limit"}
+
 // miss says which answer is most likely to close the gap.
 func miss(a *advice.Answer) string {
 	const withheld = "The log shows %s%s. That is more than a factor of two away, so the simulated bottleneck is probably not yours, and no changes are ranked. %s"
-	log, hint := a.Logged, "Give the disk, the database's size and any CPU limit."
+	log, hint := a.Logged, "Your workload may be unlike ours: real WAL is the better evidence."
+	var wanted []string
+	for _, name := range a.Unanswered {
+		wanted = append(wanted, askedFor[name])
+	}
+	if len(wanted) > 0 {
+		hint = "Give " + report.List(wanted) + "."
+	}
 	exceeds := func(logged *float64, predicted float64) bool {
 		return logged != nil && *logged-predicted > a.Check.LoggedS/3
 	}
