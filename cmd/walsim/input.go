@@ -48,6 +48,15 @@ func (env *environment) loadScenario(name string) (scenario.Scenario, error) {
 	return s, nil
 }
 
+// resolved adds its plan to a scenario that was read without an error.
+func resolved(s scenario.Scenario, err error) (scenario.Scenario, scenario.Plan, error) {
+	if err != nil {
+		return s, scenario.Plan{}, err
+	}
+	plan, err := s.Resolve()
+	return s, plan, err
+}
+
 // withChanges applies the values of --set, in order.
 func withChanges(s scenario.Scenario, changes []string) (scenario.Scenario, error) {
 	s, err := s.SetAll(changes)

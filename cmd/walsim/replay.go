@@ -28,11 +28,7 @@ type replayCommand struct {
 }
 
 func (c *replayCommand) Run(env *environment) error {
-	s, err := c.scenario(env)
-	if err != nil {
-		return err
-	}
-	plan, err := s.Resolve()
+	s, plan, err := resolved(c.scenario(env))
 	if err != nil {
 		return err
 	}

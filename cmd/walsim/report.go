@@ -35,11 +35,7 @@ func (c *reportCommand) Validate() error {
 }
 
 func (c *reportCommand) Run(env *environment) error {
-	s, err := c.scenario(env)
-	if err != nil {
-		return err
-	}
-	plan, err := s.Resolve()
+	s, plan, err := resolved(c.scenario(env))
 	if err != nil {
 		return err
 	}

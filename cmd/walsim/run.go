@@ -29,11 +29,7 @@ type runCommand struct {
 }
 
 func (c *runCommand) Run(env *environment) error {
-	s, err := c.scenario(env)
-	if err != nil {
-		return err
-	}
-	plan, err := s.Resolve()
+	s, plan, err := resolved(c.scenario(env))
 	if err != nil {
 		return err
 	}

@@ -56,7 +56,9 @@ func (w *backgroundWriter) round() {
 	for ; w.position < lap && ahead+found < wanted && written < w.settings.BgwriterLRUMaxPages; w.position++ {
 		slot := int(w.position % int64(p.size))
 		if slot >= len(p.frames) {
-			found++
+			// These were never used, and a huge pool has millions of them.
+			unused := min(int64(p.size-slot), lap-w.position, wanted-ahead-found)
+			found, w.position = found+unused, w.position+unused-1
 		} else if f := p.frames[slot]; f.pins == 0 && f.usage == 0 {
 			found++
 			if p.clean(f, &w.queue) {

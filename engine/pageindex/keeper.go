@@ -45,9 +45,6 @@ func NewKeeper(h host.Host, format wal.Format, redo pg.LSN, interval int64, cont
 	return k
 }
 
-// Indexed is how far the index reaches.
-func (k *Keeper) Indexed() pg.LSN { return k.manifest.To }
-
 // Due is how far the log must be durable for the next run.
 func (k *Keeper) Due() pg.LSN { return k.manifest.To + k.interval }
 

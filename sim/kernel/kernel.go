@@ -124,6 +124,9 @@ func (k *Kernel) Run(until host.Time) {
 // Step runs the processes that are due next, and no later ones.
 func (k *Kernel) Step() { k.Run(k.due.next()) }
 
+// NextDue is when a process next runs, or host.Never.
+func (k *Kernel) NextDue() host.Time { return k.due.next() }
+
 // Pause makes Run return as soon as the running process blocks.
 func (k *Kernel) Pause() { k.paused = true }
 

@@ -28,10 +28,18 @@ var budgets = [...]limits{
 	Browser: {"a browser tab", demand{work: 1.35, memory: 300 * hardware.MiB}, 300, 2 * hardware.GiB},
 }
 
+// maxDays bounds a workload's length at full size. The kernel's flusher and the
+// timed checkpoints take their turns all through it, whatever the factor.
+const maxDays = 90
+
 func (b Budget) factor(plan scenario.Plan) (int, error) {
 	l, full := budgets[b], demandOf(plan)
 	if files := plan.Host.Files; float64(files)*fileMemory > l.maxMemory/2 {
 		return 0, &scenario.FieldError{Field: "host.files", Message: fmt.Sprintf("%s holds at most %d files", l.where, int(l.maxMemory/2/fileMemory))}
+	}
+	if days := workloadSeconds(plan, full) / (24 * 60 * 60); days > maxDays {
+		return 0, &scenario.FieldError{Field: momentField(plan), Message: fmt.Sprintf(
+			"at this rate, CPU and disk the workload would last about %.0f days, and at most %d are simulated: crash sooner, or make it faster", days, maxDays)}
 	}
 	if plan.Shrink == 0 {
 		return rounded(max(full.work/l.aim.work, full.memory/l.aim.memory)), nil
@@ -39,10 +47,21 @@ func (b Budget) factor(plan scenario.Plan) (int, error) {
 	least := rounded(max(full.work/l.maxWork, full.memory/l.maxMemory))
 	if plan.Shrink < least {
 		return 0, &scenario.FieldError{Field: "shrink", Message: fmt.Sprintf(
-			"at 1/%d size this run needs about %.1f GiB and %.0f million transactions, too much for %s (at most %.0f GiB): use %d or more, or 0 to have it chosen",
-			plan.Shrink, full.memory/float64(plan.Shrink)/hardware.GiB, full.transactions/float64(plan.Shrink)/1e6, l.where, l.maxMemory/hardware.GiB, least)}
+			"at 1/%d size this run needs about %.1f GiB and %.0f minutes of work, too much for %s (at most %.0f GiB and %.0f minutes): use %d or more, or 0 to have it chosen",
+			plan.Shrink, full.memory/float64(plan.Shrink)/hardware.GiB, full.work/float64(plan.Shrink)/60, l.where, l.maxMemory/hardware.GiB, l.maxWork/60, least)}
 	}
 	return plan.Shrink, nil
+}
+
+// momentField names the field that decides how long the workload is.
+func momentField(p scenario.Plan) string {
+	switch {
+	case p.Crash.AfterTransactions > 0:
+		return "crash.after_transactions"
+	case p.Crash.AfterWALBytes > 0:
+		return "crash.after_wal_bytes"
+	}
+	return "workload.scale"
 }
 
 // rounded is the least factor with no more than two significant digits that is at least x.

@@ -11,6 +11,7 @@ type demand struct {
 	work         float64 // seconds as wasm, for the workload and four lanes
 	memory       float64 // bytes
 	transactions float64
+	walBytes     float64
 }
 
 // Seconds of the simulator's own work as wasm, four lanes included.
@@ -20,7 +21,6 @@ const (
 	perByteWritten    = 3e-9
 	perByteReplayed   = 12e-9
 	perRowVerified    = 1.5e-6
-	perFile           = 40e-6
 	perRowLoaded      = 2e-6
 )
 
@@ -82,10 +82,11 @@ func (f forecast) transactionsFor(walBytes float64) float64 {
 }
 
 func demandOf(p scenario.Plan) demand {
-	// A miniature's segments are smaller too, so its old ones are fewer by less than its factor.
-	files := float64(int64(p.Crash.OldSegments)*(p.Settings.WALSegmentSize/minSegment) + int64(p.Workload.Drops))
 	d := workloadDemand(p)
-	d.work, d.memory = d.work+float64(files*perFile), d.memory+float64(files*fileMemory)
+	// The usual run has none of these to speak of, and an unusual one has little else.
+	for _, other := range []demand{timerDemand(p, d), fileDemand(p), queueDemand(p, d)} {
+		d.work, d.memory = max(d.work, other.work), max(d.memory, other.memory)
+	}
 	return d
 }
 
@@ -94,8 +95,9 @@ func workloadDemand(p scenario.Plan) demand {
 	if p.Workload.Kind == scenario.Load {
 		bytes := float64(rows * loadBytesPerRow)
 		return demand{
-			work:   float64(rows*(perRowLoaded+perRowVerified)) + float64(bytes*(perByteWritten+perByteReplayed)),
-			memory: bytes * (1 + imageCopiesInLane),
+			work:     float64(rows*(perRowLoaded+perRowVerified)) + float64(bytes*(perByteWritten+perByteReplayed)),
+			memory:   bytes * (1 + imageCopiesInLane),
+			walBytes: bytes,
 		}
 	}
 	f := forecast{appetite: appetiteOf(p.Workload.Kind), databasePages: rows / accountsPerPage}
@@ -123,6 +125,7 @@ func workloadDemand(p scenario.Plan) demand {
 			float64(written*perByteWritten) + float64(kept*perByteReplayed) + float64(rows*perRowVerified),
 		memory:       kept + f.walBytes(resumed/4) + float64(f.pagesTouched(transactions)*pg.BlockSize*imageCopiesInLane) + float64(transactions*f.bytes/2),
 		transactions: transactions,
+		walBytes:     written,
 	}
 }
 

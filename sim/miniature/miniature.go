@@ -34,6 +34,8 @@ const (
 	minMemory        = 4 * hardware.MiB
 	minQueue         = 64 * hardware.KiB
 	minBgwriterPages = 5
+	// A commit takes no less time in a miniature, so any less would mean many checkpoints for each.
+	minCheckpointTimeout = int64(10 * host.Millisecond)
 	// With fewer segments in max_wal_size, rounding to whole ones moves the checkpoints.
 	minCycleSegments = 8
 )
@@ -169,10 +171,14 @@ func (s *shrinker) settings(c config.Settings) config.Settings {
 	if segments := c.MaxWALSize / c.WALSegmentSize; s.checkpoints && segments < minCycleSegments && s.factor > s.segment {
 		s.warn("At 1/%d size max_wal_size holds only %d WAL segments, so checkpoints come at other moments and the WAL to replay may differ widely. A shorter workload avoids this.", s.factor, segments)
 	}
-	c.CheckpointTimeout = divided(s, c.CheckpointTimeout)
+	if s.checkpoints {
+		c.CheckpointTimeout = flooredAloud(s, c.CheckpointTimeout, minCheckpointTimeout, "checkpoint_timeout", "timed checkpoints are too rare")
+	} else {
+		c.CheckpointTimeout = floored(s, c.CheckpointTimeout, minCheckpointTimeout)
+	}
 
 	// Shorter rounds of fewer pages keep the background writer's rate, and its round small beside the pool.
-	for step := min(int(s.factor), c.BgwriterLRUMaxPages/minBgwriterPages, 100); step > 1; step-- {
+	for step := min(int(s.factor), mostBgwriterSteps(c)); step > 1; step-- {
 		if c.BgwriterLRUMaxPages%step == 0 {
 			c.BgwriterLRUMaxPages, c.BgwriterDelay = c.BgwriterLRUMaxPages/step, c.BgwriterDelay/host.Time(step)
 			break
@@ -181,4 +187,9 @@ func (s *shrinker) settings(c config.Settings) config.Settings {
 	c.WALPipelineQueueSize = floored(s, c.WALPipelineQueueSize, minQueue)
 	c.OnDemandIndexLimit = divided(s, c.OnDemandIndexLimit)
 	return c
+}
+
+// mostBgwriterSteps is into how many rounds a miniature may cut one of the background writer's.
+func mostBgwriterSteps(c config.Settings) int {
+	return min(c.BgwriterLRUMaxPages/minBgwriterPages, 100)
 }

@@ -98,11 +98,29 @@ func TestTheChosenFactor(t *testing.T) {
 
 func TestWhatWillNotFitIsRefused(t *testing.T) {
 	for field, assignments := range map[string][]string{
-		"shrink":     append(large, "shrink=1"),
-		"host.files": {"host.files=10000000"},
+		"shrink":                   append(large, "shrink=1"),
+		"host.files":               {"host.files=10000000"},
+		"crash.after_transactions": {"crash.after_transactions=1000000000", "workload.rate=1"},
+		"crash.after_wal_bytes":    {"crash.after_wal_bytes=16TB", "disk.write_latency_ms=1000"},
 	} {
 		_, _, _, err := Of(planOf(t, assignments...), Browser)
 		if fault, ok := errors.AsType[*scenario.FieldError](err); !ok || fault.Field != field {
+			t.Errorf("%v: got %v", assignments, err)
+		}
+	}
+}
+
+func TestWorkBesidesTransactionsIsForecast(t *testing.T) {
+	for _, assignments := range [][]string{
+		{"workload.drops=1000000"},
+		{"crash.old_segments=1000000"},
+		{"workload.preallocate=1TB", "workload.force_preallocate=on"},
+		{"resume.clients=0", "resume.for_s=604800", "wal_writer_delay=1ms"},
+		{"crash.after_transactions=300000", "workload.clients=1000"},
+	} {
+		plan := planOf(t, append([]string{"shrink=1", "workload.scale=1", "crash.after_transactions=1000"}, assignments...)...)
+		_, _, _, err := Of(plan, Browser)
+		if fault, ok := errors.AsType[*scenario.FieldError](err); !ok || fault.Field != "shrink" {
 			t.Errorf("%v: got %v", assignments, err)
 		}
 	}

@@ -127,6 +127,9 @@ func (t *trial) work(progress func(float64)) {
 	const grid = 250 * host.Microsecond
 	for !t.over && t.alive() {
 		now := t.Clock()
+		if due := t.NextDue(); due < host.Never && t.done() < 1 {
+			now = max(now, due-1) // nothing can change before then
+		}
 		until := now - now%grid + grid
 		if crash.AfterWALBytes == 0 {
 			until += 20 * grid

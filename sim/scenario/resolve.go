@@ -107,8 +107,8 @@ func (s Scenario) contradiction() error {
 		return faultf("crash.inside", "the first crash comes before any %s: put this in an entry of crash.again", s.Crash.Inside)
 	case s.Workload.ForcePreallocate && s.Workload.Preallocate == nil:
 		return faultf("workload.force_preallocate", "has nothing to force: also give workload.preallocate")
-	case s.Workload.Rate > 0 && s.Workload.Rate < 0.01:
-		return faultf("workload.rate", "use at least 0.01, or 0 for as fast as the clients can")
+	case s.Workload.Rate > 0 && s.Workload.Rate < 1:
+		return faultf("workload.rate", "use at least 1, or 0 for as fast as the clients can")
 	case s.Host.CPUQuota > 0 && s.Host.CPUQuota < 0.01:
 		return faultf("host.cpu_quota", "use at least 0.01, or 0 for no limit")
 	}

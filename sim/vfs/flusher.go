@@ -1,6 +1,10 @@
 package vfs
 
-import "walsim/engine/host"
+import (
+	"slices"
+
+	"walsim/engine/host"
+)
 
 // Linux's defaults, as thousandths of the page cache's memory.
 const (
@@ -9,18 +13,51 @@ const (
 	throttlePermille = 175
 )
 
-const flusherPeriod = 5 * host.Second
+const (
+	flusherPeriod = 5 * host.Second
+	// In the smallest miniatures, a shorter period would be all that the machine did.
+	minFlusherPeriod = 500 * host.Microsecond
+)
 
 // flusher is the kernel process that writes back what nobody syncs.
 type flusher struct {
 	expire, period host.Time
 	idle           bool // it has no timer running
 	wake           host.Signal
-	turn           int // the file that background writing comes to next
+	turn           nodeID // the file that background writing comes to next
+	// watched has every dirty file, in order, so that a round does not pass a million clean ones.
+	watched []nodeID
+}
+
+// watch notes that a file has become dirty.
+func (f *FS) watch(n *inode) {
+	n.dirtiedAt = f.kernel.Now()
+	if at, found := slices.BinarySearch(f.flusher.watched, n.id); !found {
+		f.flusher.watched = slices.Insert(f.flusher.watched, at, n.id)
+	}
+}
+
+// nextDirty is the first dirty file from an id on, or nil.
+func (f *FS) nextDirty(from nodeID) *inode {
+	l := &f.flusher
+	at, _ := slices.BinarySearch(l.watched, from)
+	end := at
+	for end < len(l.watched) && f.nodes[l.watched[end]].dirty == 0 {
+		end++
+	}
+	if l.watched = slices.Delete(l.watched, at, end); at == len(l.watched) {
+		return nil
+	}
+	return f.nodes[l.watched[at]]
 }
 
 func (f *FS) startFlusher(expire host.Time) {
-	f.flusher = flusher{expire: expire, period: flusherPeriod / host.Time(f.scale.Volume)}
+	f.flusher = flusher{expire: expire, period: max(flusherPeriod/host.Time(f.scale.Volume), minFlusherPeriod)}
+	for _, n := range f.nodes {
+		if n.dirty > 0 {
+			f.watch(n)
+		}
+	}
 	f.kernel.Spawn("flusher", f.flush)
 }
 
@@ -57,11 +94,11 @@ func (f *FS) flush() {
 // throughput, going on from where its last turn ended.
 func (f *FS) flushSome() {
 	l := &f.flusher
-	for f.nodes[l.turn].dirty == 0 {
-		l.turn = (l.turn + 1) % len(f.nodes)
+	n := f.nextDirty(l.turn)
+	if n == nil {
+		n = f.nextDirty(0)
 	}
-	n := f.nodes[l.turn]
-	l.turn = (l.turn + 1) % len(f.nodes)
+	l.turn = (n.id + 1) % nodeID(len(f.nodes))
 	end := n.pages()
 	n.flushCursor = f.writeBack(n, n.flushCursor, end, max(1, f.disk.BytesPerS/2/pageSize/int64(f.scale.Volume)), background)
 	if n.flushCursor >= end {
@@ -71,9 +108,9 @@ func (f *FS) flushSome() {
 
 // flushExpired writes out each file that has been dirty for too long, and commits the journal.
 func (f *FS) flushExpired() {
-	k := f.kernel
-	for _, n := range f.nodes {
-		if n.dirty > 0 && k.Now()-n.dirtiedAt >= f.flusher.expire {
+	k, files := f.kernel, nodeID(len(f.nodes))
+	for n := f.nextDirty(0); n != nil && n.id < files; n = f.nextDirty(n.id + 1) {
+		if k.Now()-n.dirtiedAt >= f.flusher.expire {
 			f.writeBack(n, 0, n.pages(), n.pages(), background)
 			n.dirtiedAt = k.Now()
 		}

@@ -56,9 +56,6 @@ func Mount(k *kernel.Kernel, c Config, image *Image) *FS {
 		maxRequest: max(1, c.Host.MaxRequest/pageSize),
 	}
 	f.store = image.lend(new(boot))
-	for _, n := range f.nodes {
-		n.dirtiedAt = k.Now()
-	}
 	f.evict()
 	f.startFlusher(c.Host.DirtyExpire)
 	return f

@@ -32,7 +32,7 @@ func (f *FS) soil(n *inode, page int64) {
 		p.flags ^= ownsData | ownsOld
 	}
 	if n.dirty == 0 {
-		n.dirtiedAt = f.kernel.Now()
+		f.watch(n)
 	}
 	f.setDirty(n, page, true)
 }

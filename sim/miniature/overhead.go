@@ -1,0 +1,59 @@
+package miniature
+
+import "walsim/sim/scenario"
+
+// Seconds as wasm, and bytes, of what a run may have besides transactions.
+const (
+	perTick   = 1.5e-6 // of a process that wakes and finds nothing to do
+	perWaiter = 12e-6  // who wakes when a row's lock is freed, and waits again
+	// A dropped table, or 1 MiB of a WAL file that is made and never used.
+	perFile          = 400e-6
+	spareFileMemory  = 24 << 10
+	looksAtLanesPerS = 20
+)
+
+// workloadSeconds is the least that the workload is likely to last at full size.
+func workloadSeconds(p scenario.Plan, d demand) float64 {
+	if p.Crash.After > 0 {
+		return p.Crash.After.Seconds()
+	}
+	seconds := max(d.transactions/commitRate(p, p.Workload.Clients), d.walBytes/float64(p.Disk.BytesPerS))
+	if p.Settings.Fsync {
+		seconds = max(seconds, d.transactions/float64(p.Workload.Clients)/float64(p.Disk.IOPS))
+	}
+	if p.Host.CPUQuota > 0 {
+		seconds = max(seconds, d.transactions*secondsPerCommit/p.Host.CPUSpeed/p.Host.CPUQuota)
+	}
+	return seconds
+}
+
+// timerDemand is what simulated time costs even when nothing happens in it.
+func timerDemand(p scenario.Plan, d demand) demand {
+	inLane := p.Resume.For.Seconds()
+	for _, again := range p.Crash.Again {
+		inLane += again.After.Seconds()
+	}
+	c := p.Settings
+	ticksPerS := 1/c.WALWriterDelay.Seconds() + float64(max(1, mostBgwriterSteps(c)))/c.BgwriterDelay.Seconds() + looksAtLanesPerS
+	return demand{work: (workloadSeconds(p, d) + float64(4*inLane)) * ticksPerS * perTick}
+}
+
+// fileDemand counts WAL files by the smallest size: a miniature's are smaller, and so fewer by less than its factor.
+func fileDemand(p scenario.Plan) demand {
+	preallocated := p.Workload.Preallocate
+	if !p.Workload.ForcePreallocate {
+		preallocated = min(preallocated, p.Settings.MaxWALSize)
+	}
+	files := float64(int64(p.Crash.OldSegments)*(p.Settings.WALSegmentSize/minSegment) + preallocated/minSegment + int64(p.Workload.Drops))
+	return demand{work: files * perFile, memory: files * spareFileMemory}
+}
+
+// queueDemand is the cost of many clients on few rows.
+func queueDemand(p scenario.Plan, d demand) demand {
+	hotRows := p.Workload.Branches
+	if p.Workload.Skew > 0 {
+		hotRows = 1
+	}
+	waiters := max(p.Workload.Clients, p.Resume.Clients) / hotRows
+	return demand{work: d.transactions * float64(waiters) * perWaiter}
+}
