@@ -48,7 +48,7 @@ func (c *Page) Build(vgin *vugu.BuildIn) (vgout *vugu.BuildOut) {
 			{
 				vgparent := vgn
 				_ = vgparent
-				vgn = &vugu.VGNode{Type: vugu.VGNodeType(1), Data: "PostgreSQL 18.6 was crashed under pgbench and its recovery timed, on Linux and ext4, three times for each case. Every case is here, and every prediction comes from running its scenario. "}
+				vgn = &vugu.VGNode{Type: vugu.VGNodeType(1), Data: "PostgreSQL 18.6 was crashed under pgbench and its recovery timed, on Linux and ext4, three times for each case. Misses stay on this page, and every prediction comes from running its scenario. "}
 				vgparent.AppendChild(vgn)
 				vgn = &vugu.VGNode{Type: vugu.VGNodeType(3), Namespace: "", Data: "strong", Attr: []vugu.VGAttribute(nil)}
 				vgparent.AppendChild(vgn)
