@@ -92,7 +92,7 @@ func (p *poller) poll() {
 	}
 }
 
-// answered plans the next request. A room that is gone gets none.
+// answered plans the next request, even for a room that is not found: KV may be slow to show a new one.
 func (p *poller) answered(failure *room.Failure, news bool) {
 	p.busy, p.problem = false, ""
 	if news {
@@ -101,9 +101,7 @@ func (p *poller) answered(failure *room.Failure, news bool) {
 	switch {
 	case failure == nil:
 	case failure.Final():
-		if p.problem = failure.Message; failure.Status == 404 {
-			p.stop()
-		}
+		p.problem = failure.Message
 	default:
 		p.problem = failure.Message + " Trying again…"
 	}
