@@ -84,10 +84,10 @@ func (x *Index) Trim() {
 	}
 }
 
-// Seal ends the scan. An index that has spilled gives up the rest of its table too,
-// to leave room for the positions of the pages.
+// Seal ends the scan. An index that has spilled gives up the rest of its table too, to leave
+// room for the positions of the pages. So does one with adopted runs, unless its table is small.
 func (x *Index) Seal() {
-	if x.Usage.SpilledBytes > 0 {
+	if x.Usage.SpilledBytes > 0 || x.limit > 0 && len(x.runs) > 0 && x.memory.bytes() > x.limit/4 {
 		x.spill()
 	}
 	x.bytes()

@@ -3,6 +3,7 @@ package run
 import (
 	"fmt"
 	"math/rand/v2"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -123,5 +124,15 @@ func TestAMiniatureTooShortForTheIndexSaysSo(t *testing.T) {
 		if !strings.Contains(said, want) || want == "" && said != "" {
 			t.Errorf("%s, with %d bytes of WAL: %q", interval, r.WAL.Bytes, said)
 		}
+	}
+}
+
+func TestInstantKeepsToALimitThatItsTailAloneWouldFit(t *testing.T) {
+	changes := []string{"workload.scale=1", "crash.after_transactions=1000", "instant_index_interval=2MB"}
+	free := verified(t, small(t, "instant", changes...)).Recoveries[0].Deferred.IndexBytes
+	limit := free - 1024
+	held := verified(t, small(t, "instant", append(changes, "on_demand_index_limit="+strconv.FormatInt(limit, 10))...)).Recoveries[0].Deferred
+	if held.IndexBytes > limit {
+		t.Errorf("%d bytes under a limit of %d", held.IndexBytes, limit)
 	}
 }
