@@ -75,7 +75,7 @@ func (s *Session) Run(ctx context.Context, sc scenario.Scenario, options Options
 		return nil, err
 	}
 	outcome := s.crash.result
-	outcome.Caveats = append(caveats, miniature.TailCaveats(plan, outcome.WAL.Bytes)...)
+	outcome.Caveats = append(caveats, miniature.WALCaveats(plan, outcome.WAL.Bytes)...)
 	return s.finish(ctx, &outcome, plan, options, progress)
 }
 

@@ -5,14 +5,19 @@ import (
 	"slices"
 
 	"walsim/engine/strategy"
+	"walsim/sim/hardware"
 	"walsim/sim/scenario"
 )
 
-// TailCaveats say where a miniature's WAL has turned out too short for instant.
-// Its unindexed tail keeps its full length, so it is too large a share of the whole.
-func TailCaveats(small scenario.Plan, fullWALBytes int64) (caveats []string) {
-	const fewestIntervals = 8
+// WALCaveats say where a miniature's WAL has turned out too short. Readahead and
+// instant's unindexed tail keep their full lengths, and are then too large a share of it.
+func WALCaveats(small scenario.Plan, fullWALBytes int64) (caveats []string) {
+	const fewestIntervals, shortestWAL = 8, 512 * hardware.KiB
 	factor := int64(small.Shrink)
+	if factor > 1 && fullWALBytes/factor < shortestWAL && fullWALBytes >= shortestWAL {
+		caveats = append(caveats, fmt.Sprintf("At 1/%d size only %d kB of WAL is replayed, so readahead past its end and the few hot pages count for too much, and recovery is too slow. A factor of %d or less avoids this.",
+			factor, fullWALBytes/factor>>10, fullWALBytes/shortestWAL))
+	}
 	for _, lane := range small.Lanes {
 		interval := lane.Settings.InstantIndexInterval
 		if factor <= 1 || !lane.Strategy.Has(strategy.Instant) || fullWALBytes/factor >= fewestIntervals*interval || fullWALBytes <= interval {
