@@ -56,7 +56,7 @@ func TestExitStatusesAndStreams(t *testing.T) {
 		{"presets power-loss", exitDone, `"kind": "power"`, ""},
 		{"run -", exitDone, "Accepts connections", ""},
 		{"run -", exitDone, "4 clients ran 500 tpcb-like transactions, and the server was killed", ""},
-		{"run - --set disk.profile=custom --set disk.size=64MB --set workload.preallocate=1GB --set resume.clients=0", exitDone, "The server stopped by itself", ""},
+		{"run - --set disk.profile=custom --set disk.size=64MB --set workload.preallocate=1GB --set resume.clients=0", exitDone, "on device. The crash lost 0", ""},
 		{"run - --set fsync=off --set crash.kind=power", exitUnverified, "Verdict", "verification failed"},
 		{"run", exitBadInput, "", "expected"},
 		{"run - --fast", exitBadInput, "", "--fast"},

@@ -15,7 +15,10 @@ var cacheNotes = map[scenario.CacheState]string{
 
 // Crash says when a simulated server went down, what that lost, and how recovery finds the page cache.
 func Crash(r *result.Result, plan scenario.CrashPlan) string {
-	text := strings.Replace(Damage(r.Damage), "The crash", "The crash at "+Seconds(r.Workload.DurationS), 1)
+	text := Damage(r.Damage)
+	if r.Workload.WALBytes > 0 { // or it stopped before the workload began
+		text = strings.Replace(text, "The crash", "The crash at "+Seconds(r.Workload.DurationS), 1)
+	}
 	if r.Workload.Error != "" {
 		text = "The server stopped by itself: " + r.Workload.Error + ". " + text
 	}
