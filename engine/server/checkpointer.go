@@ -49,8 +49,12 @@ func (s *Server) runCheckpointer() {
 		}
 		cause := c.requested
 		c.requested = noCause
-		c.started++
 		c.restartTimer(s)
+		// As in PostgreSQL, the timer starts none if the last is still the newest record.
+		if cause == CauseTime && s.wal.Last() == s.control.CheckPoint {
+			continue
+		}
+		c.started++
 		s.checkpoint(cause)
 		c.finished++
 		c.progress.Broadcast(s.host)

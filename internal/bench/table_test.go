@@ -10,6 +10,7 @@ BenchmarkRealFiles/records    3   9000 ns/op   2.000 replay-s   3.000 postgres-s
 BenchmarkPresets/crash-twice  1   2500000000 ns/op
 BenchmarkPresets/default      1   900000000 ns/op
 BenchmarkCommands             1   5 ns/op   120.0 seeds/s   0.0123 run-s
+BenchmarkFiftyRuns            1   5 ns/op   400.0 tab-MiB@50
 --- SKIP: BenchmarkMiniature
 `)
 	against := func(sub string) line {
@@ -21,6 +22,7 @@ BenchmarkCommands             1   5 ns/op   120.0 seeds/s   0.0123 run-s
 		{ours: presets.of("ns/op"), target: 2}:    {"", "2.5 s (crash-twice)", "2 s", "**no**"},
 		{ours: commands.of("seeds/s"), target: 9}: {"", "120 seeds/s", "9 seeds/s", "yes"},
 		{ours: commands.of("run-s")}:              {"", "12.3 ms", "", ""},
+		{ours: fiftyRuns.of("tab-MiB@50")}:        {"", "400 MiB", "", ""},
 		{ours: miniature.of("ns/op"), target: 2}:  {"", "not measured", "2 s", ""},
 	} {
 		if got := l.cells(measured); got != want {

@@ -53,6 +53,20 @@ func (b Budget) factor(plan scenario.Plan) (int, error) {
 	return plan.Shrink, nil
 }
 
+// CheckLanes refuses a lane whose own timers would tick for too long at a factor,
+// which is chosen without regard to them. Its error is a *scenario.FieldError.
+func (b Budget) CheckLanes(plan scenario.Plan, factor int) error {
+	l := budgets[b]
+	for i, lane := range plan.Lanes {
+		if work := idleWork(lane.Settings, laneSeconds(plan)) / float64(factor); work > l.maxWork {
+			return &scenario.FieldError{Field: fmt.Sprintf("lanes[%d]", i), Message: fmt.Sprintf(
+				"its timers alone are about %.0f minutes of work, too much for %s (at most %.0f): shorten crash.again or resume.for_s, or lengthen wal_writer_delay and bgwriter_delay",
+				work/60, l.where, l.maxWork/60)}
+		}
+	}
+	return nil
+}
+
 // momentField names the field that decides how long the workload is.
 func momentField(p scenario.Plan) string {
 	switch {

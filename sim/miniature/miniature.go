@@ -46,6 +46,9 @@ const (
 // changes no other. Its error is a *scenario.FieldError.
 func Of(plan scenario.Plan, budget Budget) (small scenario.Plan, scale hardware.Scale, caveats []string, err error) {
 	factor, err := budget.factor(plan)
+	if err == nil {
+		err = budget.CheckLanes(plan, factor)
+	}
 	if err != nil {
 		return small, scale, nil, err
 	}

@@ -101,6 +101,7 @@ func TestWhatWillNotFitIsRefused(t *testing.T) {
 		"shrink":                   append(large, "shrink=1"),
 		"host.files":               {"host.files=10000000"},
 		"crash.after_transactions": {"crash.after_transactions=1000000000", "workload.rate=1"},
+		"lanes[1]":                 {"shrink=2", "resume.clients=0", "resume.for_s=604800", "lanes[1].settings.wal_writer_delay=1ms"},
 		"crash.after_wal_bytes":    {"crash.after_wal_bytes=16TB", "disk.write_latency_ms=1000"},
 	} {
 		_, _, _, err := Of(planOf(t, assignments...), Browser)

@@ -1,6 +1,9 @@
 package miniature
 
-import "walsim/sim/scenario"
+import (
+	"walsim/engine/config"
+	"walsim/sim/scenario"
+)
 
 // Seconds as wasm, and bytes, of what a run may have besides transactions.
 const (
@@ -29,13 +32,21 @@ func workloadSeconds(p scenario.Plan, d demand) float64 {
 
 // timerDemand is what simulated time costs even when nothing happens in it.
 func timerDemand(p scenario.Plan, d demand) demand {
-	inLane := p.Resume.For.Seconds()
+	return demand{work: idleWork(p.Settings, workloadSeconds(p, d)+float64(4*laneSeconds(p)))}
+}
+
+// laneSeconds is how long each lane is told to run for.
+func laneSeconds(p scenario.Plan) float64 {
+	seconds := p.Resume.For.Seconds()
 	for _, again := range p.Crash.Again {
-		inLane += again.After.Seconds()
+		seconds += again.After.Seconds()
 	}
-	c := p.Settings
+	return seconds
+}
+
+func idleWork(c config.Settings, seconds float64) float64 {
 	ticksPerS := 1/c.WALWriterDelay.Seconds() + float64(max(1, mostBgwriterSteps(c)))/c.BgwriterDelay.Seconds() + looksAtLanesPerS
-	return demand{work: (workloadSeconds(p, d) + float64(4*inLane)) * ticksPerS * perTick}
+	return seconds * ticksPerS * perTick
 }
 
 // fileDemand counts WAL files by the smallest size: a miniature's are smaller, and so fewer by less than its factor.

@@ -66,6 +66,10 @@ const scanShare = 0.1
 // error is bad input or a cancelled context: a recovery that fails is a result.
 func Run(ctx context.Context, in *datadir.Input, s scenario.Scenario, options Options) (*Result, error) {
 	plan, err := s.Resolve()
+	if err == nil {
+		plan.Resume = scenario.ResumePlan{} // no client returns to a user's database
+		err = options.Budget.CheckLanes(plan, 1)
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -123,6 +123,21 @@ func TestCheckpointsBoundTheWALToReplayAndRecycleItsSegments(t *testing.T) {
 	}
 }
 
+func TestAnIdleServerSkipsTimedCheckpoints(t *testing.T) {
+	timed := func(clients string) (count int) {
+		r := verified(t, small(t, "stock", "checkpoint_timeout=30s", "workload.rate=2", "crash.after_transactions=20", "resume.for_s=100", "resume.clients="+clients))
+		for _, line := range r.Recoveries[0].Log {
+			if line.Message == "checkpoint starting: time" {
+				count++
+			}
+		}
+		return count
+	}
+	if idle, busy := timed("0"), timed("1"); idle != 0 || busy != 3 {
+		t.Errorf("%d timed checkpoints with no clients, and %d with one", idle, busy)
+	}
+}
+
 func TestCommitsThatWaitTogetherShareAFlush(t *testing.T) {
 	rate := func(clients string) float64 {
 		return verified(t, small(t, "stock", "workload.kind=simple-update", "full_page_writes=off", "shared_buffers=16MB", clients)).Workload.CommitsPerS
