@@ -40,7 +40,7 @@ func (s *machineSheet) stores() []store {
 	tornAt := s.tornCells()
 	return []store{
 		{"Shared buffers", bufferState, bufferCaption, committing},
-		{"Page cache", s.cacheState, cacheCaption, evicting},
+		{"Page cache", s.cacheState, s.cacheCaption, evicting},
 		{"Disk", func(now moment, cell int) int {
 			if now.crash != nil && tornAt[cell] != nil {
 				return torn
@@ -137,12 +137,14 @@ func bufferCaption(now moment) string {
 	return report.Count(now.DirtyBuffers) + " dirty · lost in any crash"
 }
 
-func cacheCaption(now moment) string {
+func (s *machineSheet) cacheCaption(now moment) string {
 	switch {
 	case now.crash == nil:
 		return report.Count(now.DirtyCachePages) + " dirty · lost with the power"
 	case powerLost(now.crash):
 		return report.Counted(now.crash.LostCachePages, "dirty page") + " lost"
+	case !slices.ContainsFunc(s.Live.AfterCrash, func(cell result.CellState) bool { return cell&(result.InCache|result.DirtyInCache) != 0 }):
+		return "nothing lost: flushed, then emptied"
 	}
 	return "nothing lost: the kernel lives on"
 }

@@ -16,12 +16,19 @@ func toMillisecond(s float64) float64 { return max(soonest, math.Round(s*1000)/1
 // CrashAt crashes a recording at a second. It pins the recording's shrink
 // factor, since another factor would live through another history.
 func CrashAt(s scenario.Scenario, kind scenario.CrashKind, at, end float64, shrink int) scenario.Scenario {
+	if hasDefaultCrash(s) {
+		s.Crash.Cache = "" // nobody chose to empty it, and the button promises to keep it
+	}
 	s = withKind(s, kind)
 	if at < end {
 		s = withMoment(s, toMillisecond(at))
 	}
 	s.Shrink = shrink
 	return s
+}
+
+func hasDefaultCrash(s scenario.Scenario) bool {
+	return scenario.Scenario{Crash: s.Crash}.Equal(scenario.Scenario{Crash: defaultScenario().Crash})
 }
 
 func withKind(s scenario.Scenario, kind scenario.CrashKind) scenario.Scenario {
@@ -41,6 +48,9 @@ func carryCrash(before, after, crashed scenario.Scenario) scenario.Scenario {
 	s := withKind(after, crashed.Crash.Kind)
 	s.Crash.Again = crashed.Crash.Again
 	a, b := after.Crash, before.Crash
+	if a.Cache == b.Cache {
+		s.Crash.Cache = crashed.Crash.Cache
+	}
 	if crashed.Crash.AfterS > 0 && a.AfterS == b.AfterS && a.AfterTransactions == b.AfterTransactions && a.AfterWALBytes == b.AfterWALBytes {
 		s = withMoment(s, crashed.Crash.AfterS)
 	}

@@ -18,6 +18,19 @@ func TestACrashPinsItsHistory(t *testing.T) {
 	}
 }
 
+func TestKillingKeepsThePageCacheUnlessTheUserChoseOtherwise(t *testing.T) {
+	chosen := defaultScenario()
+	killed := CrashAt(chosen, scenario.ProcessCrash, 30, 60, 11)
+	edited := carryCrash(chosen, chosen.WithStrategies("parallel"), killed)
+	if killed.Crash.Cache != "" || edited.Crash.Cache != "" {
+		t.Errorf("got %s, then %s", killed.JSON(), edited.JSON())
+	}
+	chosen.Crash = scenario.Crash{AfterS: 60, Cache: scenario.CacheCold}
+	if killed = CrashAt(chosen, scenario.ProcessCrash, 30, 60, 11); killed.Crash.Cache != scenario.CacheCold {
+		t.Errorf("got %s", killed.JSON())
+	}
+}
+
 func TestEditsKeepWhatStillHolds(t *testing.T) {
 	chosen := defaultScenario()
 	crashed := CrashAt(chosen, scenario.PowerLoss, 30, 60, 11)
