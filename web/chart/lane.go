@@ -1,6 +1,8 @@
 package chart
 
 import (
+	"slices"
+
 	"walsim/sim/result"
 	"walsim/web/chart/draw"
 	"walsim/web/report"
@@ -12,7 +14,7 @@ var (
 	recoveredMark = mark{disc, draw.Ink}
 	crashMark     = mark{cross, draw.Red}
 
-	latencyPen    = draw.Pen{Color: draw.Green, Width: 1.2, Dash: 2}
+	latencyPen    = draw.Pen{Color: draw.Green, Width: 1}
 	throughputPen = draw.Pen{Color: draw.OrangeText, Width: 1.2}
 	limitPen      = draw.Pen{Color: draw.Grey, Width: 1, Dash: 3}
 
@@ -135,9 +137,11 @@ func rateScale(band draw.Box, r *result.Recovery) scale {
 }
 
 func (s *raceSheet) clients(band draw.Box, r *result.Recovery) {
-	samples, rate := s.coarse(r), rateScale(band, r)
+	// A miniature commits so seldom that chance shows in any finer step.
+	const steps = 30
+	samples, rate := s.coarse(r, band.W/steps), rateScale(band, r)
 	if rate.high > 0 {
-		s.Fill(draw.GreenWash, s.area(samples, band.Bottom(), func(i int) float64 { return rate.at(samples[i].CommitsPerS) }))
+		s.Fill(draw.GreenWash, s.hill(samples, band.Bottom(), func(i int) float64 { return rate.at(samples[i].CommitsPerS) }))
 	}
 	for _, outage := range outages(r, s.time.high) {
 		box := s.span(band, outage.From, outage.To)
@@ -149,7 +153,11 @@ func (s *raceSheet) clients(band draw.Box, r *result.Recovery) {
 		return
 	}
 	// Nothing is simulated past a lane's end. Fill the gap, or it reads as another outage.
-	rest, texts := s.span(band, laneEnd(r), s.time.high), []string{"open"}
+	idleFrom := r.TimeToAcceptS
+	if slices.ContainsFunc(samples, func(at result.Sample) bool { return at.CommitsPerS > 0 && at.AtS > idleFrom }) {
+		idleFrom = laneEnd(r)
+	}
+	rest, texts := s.span(band, idleFrom, s.time.high), []string{"open"}
 	wash, ink := draw.GreenMist, draw.Muted
 	if !r.Sound() {
 		wash, ink, texts = draw.Well, draw.Red, []string{"open, but damaged", "damaged"}
@@ -181,12 +189,12 @@ func (s *raceSheet) phases(band draw.Box, r *result.Recovery) {
 }
 
 func (s *raceSheet) disk(band draw.Box, r *result.Recovery) {
-	samples := s.coarse(r)
+	samples := s.coarse(r, 8)
 	if len(samples) == 0 {
 		return
 	}
 	share := scale{high: 1, start: band.Bottom(), end: band.Y}
-	s.Fill(draw.GreyWash, s.area(samples, band.Bottom(), func(i int) float64 { return share.at(samples[i].IOPSShare) }))
+	s.Fill(draw.GreyWash, s.hill(samples, band.Bottom(), func(i int) float64 { return share.at(samples[i].IOPSShare) }))
 	s.line(limitPen, band.X, band.Y, s.time.at(laneEnd(r)), band.Y)
 	s.Stroke(throughputPen, s.curve(samples, func(i int) (float64, bool) { return share.at(samples[i].ThroughputShare), true }))
 }

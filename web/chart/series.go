@@ -1,6 +1,7 @@
 package chart
 
 import (
+	"slices"
 	"sort"
 
 	"walsim/sim/result"
@@ -46,6 +47,27 @@ func (s *raceSheet) area(samples []result.Sample, floor float64, y func(i int) f
 	return &p
 }
 
+// hill is an area whose top joins the samples' middles. It stays upright beside a sample on the floor.
+func (s *raceSheet) hill(samples []result.Sample, floor float64, y func(i int) float64) *draw.Path {
+	var p draw.Path
+	level, edge := floor, 0.0
+	s.visible(samples, func(i int, left, right float64) {
+		if p.Empty() {
+			p.Move(left, floor)
+		}
+		next := y(i)
+		if level == floor || next == floor {
+			p.Line(left, level).Line(left, next)
+		}
+		p.Line((left+right)/2, next)
+		level, edge = next, right
+	})
+	if !p.Empty() {
+		p.Line(edge, level).Line(edge, floor).Close()
+	}
+	return &p
+}
+
 // curve joins the middles of the samples that have a y.
 func (s *raceSheet) curve(samples []result.Sample, y func(i int) (float64, bool)) *draw.Path {
 	var p draw.Path
@@ -62,14 +84,16 @@ func (s *raceSheet) curve(samples []result.Sample, y func(i int) (float64, bool)
 	return &p
 }
 
-// coarse averages a lane's samples until each is a few pixels wide, so that a
-// trend shows through the noise. It keeps the moment of opening sharp.
-func (s *raceSheet) coarse(r *result.Recovery) []result.Sample {
-	const pixels = 5
+// coarse averages a lane's samples until each is so many pixels wide, so that a
+// trend shows through the noise. It keeps the ends of each outage sharp.
+func (s *raceSheet) coarse(r *result.Recovery, pixels float64) []result.Sample {
 	samples, least := samplesOf(r), (s.time.high-s.time.low)*pixels/(s.time.end-s.time.start)
 	var merged []result.Sample
 	var sum result.Sample
-	start := 0.0
+	start, sharp := 0.0, []float64{r.TimeToAcceptS}
+	for _, down := range outages(r, s.time.high) {
+		sharp = append(sharp, down.From, down.To)
+	}
 	for i, sample := range samples {
 		seconds := sample.AtS - sampleStart(samples, i)
 		sum.CommitsPerS += sample.CommitsPerS * seconds
@@ -77,8 +101,10 @@ func (s *raceSheet) coarse(r *result.Recovery) []result.Sample {
 		sum.IOPSShare += sample.IOPSShare * seconds
 		sum.ThroughputShare += sample.ThroughputShare * seconds
 		span := sample.AtS - start
-		edge := i == len(samples)-1 || sample.AtS <= r.TimeToAcceptS && samples[i+1].AtS > r.TimeToAcceptS
-		if span > 0 && (span >= least || edge) {
+		edge := i == len(samples)-1 || slices.ContainsFunc(sharp, func(at float64) bool { return sample.AtS <= at && samples[i+1].AtS > at })
+		// A sliver at the end would be all noise, so the last full sample takes it in.
+		full := span >= least && samples[len(samples)-1].AtS-sample.AtS >= least/2
+		if span > 0 && (full || edge) {
 			mean := result.Sample{AtS: sample.AtS, CommitsPerS: sum.CommitsPerS / span, IOPSShare: sum.IOPSShare / span, ThroughputShare: sum.ThroughputShare / span}
 			if sum.CommitsPerS > 0 {
 				mean.LatencyMs = sum.LatencyMs / sum.CommitsPerS
