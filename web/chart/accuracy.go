@@ -50,7 +50,7 @@ func (a Accuracy) layOut(s *sheet) {
 	// A plot much wider than tall would hide the errors.
 	right := s.right
 	s.right = min(right, s.left+640)
-	s.y = s.paragraph(s.left, s.y, s.width(), "Predicted: "+a.Measure, strongFont, draw.Ink) + 12
+	s.y = s.paragraph(s.left, s.y, s.width(), a.Measure+": predicted", strongFont, draw.Ink) + 12
 	y := scale{low: low / 1.4, high: high * 1.4, start: s.y + min(s.width()*0.8, 420), end: s.y, log: true}
 	ticks := a.ticks(y)
 	x := y
@@ -73,7 +73,7 @@ func (a Accuracy) layOut(s *sheet) {
 
 // points plots the cases, names the misses where there is room, and returns their keys.
 func (a Accuracy) points(s *sheet, x, y scale) []chip {
-	marks, words := []mark{matchMark, missMark, fittedMark}, []string{"match", "miss", "fitted"}
+	marks, words := []mark{matchMark, missMark, fittedMark}, []string{"not fitted", "miss", "fitted"}
 	var counts [3]int
 	var misses []Case
 	for i, c := range a.Cases {
