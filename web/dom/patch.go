@@ -131,7 +131,7 @@ func (r *renderer) patchContents(n *node, wanted *vugu.VGNode) {
 	}
 	if had == nil || *had != *wanted.InnerHTML {
 		r.patchChildren(n, nil)
-		n.value.Set("innerHTML", *wanted.InnerHTML)
+		n.value.Set("innerHTML", keepUnits(wanted.Data, *wanted.InnerHTML))
 	}
 }
 
