@@ -46,6 +46,7 @@ func TestAPastedLogGetsItsAnswer(t *testing.T) {
 	tab.WaitText("#yours-logged", "after 6.5 s")
 	tab.WaitText("#yours-today", "recovery_prefetch = off")
 	tab.WaitText("#yours-patched", "on-demand")
+	wantText(t, string(saved(t, tab, "#expected-svg")), "Your database", "Simulated by walsim", "walsim advise")
 	tab.CheckAccessibility()
 
 	tab.Choose("#ask-disk", "nvme")
@@ -114,6 +115,7 @@ func TestRealWALDroppedOnThePage(t *testing.T) {
 	tab.Wait(walRaced)
 	tab.WaitText("#yours-contents", "PostgreSQL 18 WAL")
 	tab.WaitText("#yours-types", "Heap/HOT_UPDATE")
+	wantText(t, string(saved(t, tab, "#types-csv")), "Heap/HOT_UPDATE", "Counted in real WAL")
 	if figures := tab.Property("#yours-race table", "textContent"); strings.Count(figures, "verified") != len(strategy.Table) || strings.Contains(figures, "not verified") {
 		t.Errorf("not every strategy verified: %s", figures)
 	}

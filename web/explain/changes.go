@@ -60,7 +60,7 @@ func price(change advice.Change) string {
 	}
 	if normal := change.Normal; normal != nil {
 		effects := slices.Concat(effect(normal.Throughput, "throughput"), effect(normal.WALPerTransaction, "WAL per transaction"))
-		text += " In normal running: " + cmp.Or(report.List(effects), "no measurable change") + "."
+		text += " Effect on normal running: " + cmp.Or(report.List(effects), "no measurable change") + "."
 	}
 	return text
 }

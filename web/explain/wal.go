@@ -26,15 +26,15 @@ func WAL(r *inspect.Report) sheet.Sheet {
 	const listed = 10
 	types := &report.Table{Columns: []string{"Records", "Bytes", "Images"}}
 	for _, t := range r.Types {
-		types.Rows = append(types.Rows, row(t.Name, report.Count(t.Records), report.Bytes(t.Bytes), report.Count(t.Images)))
+		types.Rows = append(types.Rows, row(t.Name, report.CountCell(t.Records), report.BytesCell(t.Bytes), report.CountCell(t.Images)))
 	}
 	relations := &report.Table{Columns: []string{"References", "Pages", "Images"}}
 	for _, rel := range r.Relations[:min(listed, len(r.Relations))] {
-		relations.Rows = append(relations.Rows, row(rel.Relation+" "+rel.Fork, report.Count(rel.References), report.Count(rel.Pages), report.Count(rel.Images)))
+		relations.Rows = append(relations.Rows, row(rel.Relation+" "+rel.Fork, report.CountCell(rel.References), report.CountCell(rel.Pages), report.CountCell(rel.Images)))
 	}
 	pages := &report.Table{Columns: []string{"Block", "References"}}
 	for _, p := range r.Hottest[:min(listed, len(r.Hottest))] {
-		pages.Rows = append(pages.Rows, row(p.Relation+" "+p.Fork, fmt.Sprint(p.Block), report.Count(p.References)))
+		pages.Rows = append(pages.Rows, row(p.Relation+" "+p.Fork, report.Cell{Text: fmt.Sprint(p.Block), Exact: fmt.Sprint(p.Block)}, report.CountCell(p.References)))
 	}
 	sections := []sheet.Section{{ID: "contents", Title: "From start to end", Paragraphs: WALSummary(r)}, {ID: "types", Title: "By record type", Table: types}}
 	if len(r.Relations) > 0 {
@@ -46,10 +46,4 @@ func WAL(r *inspect.Report) sheet.Sheet {
 	return sheet.Sheet{Headline: "What is in your WAL", Sections: sections}
 }
 
-func row(name string, figures ...string) report.Row {
-	made := report.Row{Name: name}
-	for _, figure := range figures {
-		made.Cells = append(made.Cells, report.Cell{Text: figure})
-	}
-	return made
-}
+func row(name string, cells ...report.Cell) report.Row { return report.Row{Name: name, Cells: cells} }

@@ -2,7 +2,6 @@ package lab
 
 import (
 	"strconv"
-	"strings"
 
 	"walsim/engine/strategy"
 	"walsim/sim/miniature"
@@ -24,7 +23,14 @@ func (c *Lab) damage() string {
 	if r == nil {
 		return "Crashing…"
 	}
-	return strings.TrimSpace(report.Crash(r, c.racing.Plan.Crash) + " " + report.Preallocation(r.Workload))
+	return report.Crash(r, c.racing.Plan.Crash)
+}
+
+func (c *Lab) preallocation() string {
+	if r := c.run().Result; r != nil {
+		return report.Preallocation(r.Workload)
+	}
+	return ""
 }
 
 func (c *Lab) recordingNote() string {

@@ -151,6 +151,9 @@ func length(text string) int { return utf8.RuneCountInString(text) }
 // CSV writes one record for each lane, with unrounded figures and the provenance in the last two fields.
 func (t Table) CSV(from Provenance) string {
 	header := []string{"Lane"}
+	if from.Real {
+		header[0] = "Figure"
+	}
 	for _, row := range t.Rows {
 		if row.Unit != "" {
 			row.Name += " (" + row.Unit + ")"

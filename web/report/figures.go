@@ -35,8 +35,12 @@ func (c Cell) String() string {
 }
 
 func wordCell(text string) Cell { return Cell{text, text} }
-func countCell(n int64) Cell    { return Cell{Count(n), strconv.FormatInt(n, 10)} }
-func bytesCell(n int64) Cell    { return Cell{Bytes(n), strconv.FormatInt(n, 10)} }
+
+// CountCell is a whole number.
+func CountCell(n int64) Cell { return Cell{Count(n), strconv.FormatInt(n, 10)} }
+
+// BytesCell is a size.
+func BytesCell(n int64) Cell { return Cell{Bytes(n), strconv.FormatInt(n, 10)} }
 
 // ifAny leaves out a figure that is 0.
 func ifAny(cell func(int64) Cell, n int64) Cell {
@@ -97,20 +101,20 @@ var figures = []struct {
 	}},
 	{"Redo CPU, user", "s", func(r lane) Cell { return secondsCell(r.RedoUserS) }},
 	{"Redo CPU, system", "s", func(r lane) Cell { return secondsCell(r.RedoSystemS) }},
-	{"WAL read calls", "", func(r lane) Cell { return countCell(r.WALReadCalls) }},
-	{"Disk reads", "", func(r lane) Cell { return countCell(r.Device.Reads) }},
-	{"Read from disk", "bytes", func(r lane) Cell { return bytesCell(r.Device.ReadBytes) }},
-	{"Disk writes", "", func(r lane) Cell { return countCell(r.Device.Writes) }},
-	{"Written to disk", "bytes", func(r lane) Cell { return bytesCell(r.Device.WriteBytes) }},
-	{"Pages prefetched", "", func(r lane) Cell { return countCell(r.Prefetch.Prefetch) }},
-	{"Barriers", "", func(r lane) Cell { return ifAny(countCell, r.Barriers) }},
-	{"Pages left pending", "", deferred(func(d *result.Deferred) Cell { return countCell(d.PendingPages) })},
-	{"Replayed by queries", "", deferred(func(d *result.Deferred) Cell { return countCell(d.PagesByQueries) })},
-	{"Page index size", "bytes", deferred(func(d *result.Deferred) Cell { return bytesCell(d.IndexBytes) })},
-	{"Page index spilled", "bytes", deferred(func(d *result.Deferred) Cell { return ifAny(bytesCell, d.SpilledBytes) })},
-	{"Unindexed WAL", "bytes", deferred(func(d *result.Deferred) Cell { return ifAny(bytesCell, d.TailBytes) })},
-	{"WAL read again", "bytes", deferred(func(d *result.Deferred) Cell { return bytesCell(d.WALRereadBytes) })},
-	{"Reread by the scan", "bytes", deferred(func(d *result.Deferred) Cell { return ifAny(bytesCell, d.WALBeyondWindow) })},
+	{"WAL read calls", "", func(r lane) Cell { return CountCell(r.WALReadCalls) }},
+	{"Disk reads", "", func(r lane) Cell { return CountCell(r.Device.Reads) }},
+	{"Read from disk", "bytes", func(r lane) Cell { return BytesCell(r.Device.ReadBytes) }},
+	{"Disk writes", "", func(r lane) Cell { return CountCell(r.Device.Writes) }},
+	{"Written to disk", "bytes", func(r lane) Cell { return BytesCell(r.Device.WriteBytes) }},
+	{"Pages prefetched", "", func(r lane) Cell { return CountCell(r.Prefetch.Prefetch) }},
+	{"Barriers", "", func(r lane) Cell { return ifAny(CountCell, r.Barriers) }},
+	{"Pages left pending", "", deferred(func(d *result.Deferred) Cell { return CountCell(d.PendingPages) })},
+	{"Replayed by queries", "", deferred(func(d *result.Deferred) Cell { return CountCell(d.PagesByQueries) })},
+	{"Page index size", "bytes", deferred(func(d *result.Deferred) Cell { return BytesCell(d.IndexBytes) })},
+	{"Page index spilled", "bytes", deferred(func(d *result.Deferred) Cell { return ifAny(BytesCell, d.SpilledBytes) })},
+	{"Unindexed WAL", "bytes", deferred(func(d *result.Deferred) Cell { return ifAny(BytesCell, d.TailBytes) })},
+	{"WAL read again", "bytes", deferred(func(d *result.Deferred) Cell { return BytesCell(d.WALRereadBytes) })},
+	{"Reread by the scan", "bytes", deferred(func(d *result.Deferred) Cell { return ifAny(BytesCell, d.WALBeyondWindow) })},
 }
 
 var limitWords = map[result.Limit]string{

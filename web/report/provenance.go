@@ -13,6 +13,8 @@ type Provenance struct {
 	Shrink  int    // Result.Shrink, or 0 for several runs
 	// Reproduce is a command or a link that gives the same result.
 	Reproduce string
+	// Real marks counts of a user's own WAL, in which nothing is simulated.
+	Real bool
 }
 
 // Machine describes the simulated host and its disk.
@@ -24,6 +26,9 @@ func Machine(plan scenario.Plan) string {
 
 // Statement says that the numbers are simulated, by what, on what and at what size.
 func (p Provenance) Statement() string {
+	if p.Real {
+		return "Counted in real WAL by walsim " + p.Version + "."
+	}
 	size := "Run at full size (shrink factor 1)."
 	if p.Shrink > 1 {
 		size = fmt.Sprintf("Run as a miniature (shrink factor %d) and scaled back.", p.Shrink)

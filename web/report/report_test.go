@@ -47,13 +47,14 @@ func TestTell(t *testing.T) {
 		headline, detail string
 	}{
 		"a win at a price": {[]result.Recovery{stock, lazy}, "On-demand accepts connections after 4.0 s. Stock needs 20.0 s.",
-			"That is 5 times sooner. Stock spends 75% of its downtime in redo, mostly reading pages, limited by the disk's IOPS. " +
-				"On-demand pays later: it opens with 9,000 pages still to replay and is fully recovered at 30.0 s."},
+			"That is 5 times sooner. But it is still replaying 9,000 pages until 30.0 s. " +
+				"Stock spends 75% of its downtime in redo, mostly reading pages, limited by the disk's IOPS."},
+		"a label in lower case": {[]result.Recovery{{Label: "kept current", Opened: true, TimeToAcceptS: 2}}, `"kept current" accepts connections after 2.0 s.`, ""},
 		"the first lane wins": {[]result.Recovery{sound("stock", 8), sound("parallel", 10)},
 			"Stock accepts connections after 8.0 s. Parallel needs 10.0 s.", "That is 20% less downtime."},
 		"one change at a time": {[]result.Recovery{sound("stock", 10), sound("parallel", 8), fast},
 			"Parallel accepts connections after 8.0 s. Stock needs 10.0 s.",
-			"That is 20% less downtime. Another disk does better still: Stock on NVMe (fsync=off) opens after 2.0 s."},
+			"That is 20% less downtime. The disk matters too: Stock on NVMe (fsync=off) opens after 2.0 s."},
 		"a tie": {[]result.Recovery{sound("stock", 10), sound("pipelined", 9.9)},
 			"A tie: Stock and Pipelined accept connections after about 10.0 s.", ""},
 		"wrong data never wins": {[]result.Recovery{sound("stock", 8), broken}, "Stock accepts connections after 8.0 s.",
@@ -65,8 +66,8 @@ func TestTell(t *testing.T) {
 			"Stock opens after 1.0 s, and then stops with an error: no space left."},
 		"nothing opens": {[]result.Recovery{{Strategy: "stock"}}, "The database did not come back intact.", "Stock never accepts connections."},
 	} {
-		if got := Tell(c.lanes); got.Headline != c.headline || got.Detail != c.detail {
-			t.Errorf("%s:\n%s\n%s", name, got.Headline, got.Detail)
+		if got := Tell(c.lanes); got.Headline != c.headline || got.Detail() != c.detail {
+			t.Errorf("%s:\n%s\n%s", name, got.Headline, got.Detail())
 		}
 	}
 }

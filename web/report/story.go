@@ -13,10 +13,22 @@ import (
 type Story struct {
 	// Headline says who won.
 	Headline string
-	// Detail says by how much, at what price, and what went wrong.
-	Detail string
+	// Points say what went wrong, by how much the winner won and at what price, and what held its rival up.
+	Points []string
 	// Waits has one sentence for each lane, on what held it up.
 	Waits []string
+}
+
+// Detail is the points as one paragraph.
+func (s Story) Detail() string { return strings.Join(s.Points, " ") }
+
+// subject names a lane at the start of a sentence, where a label such as "kept current" needs quotes.
+func subject(lane *result.Recovery) string {
+	name := LaneName(lane)
+	if name != "" && name[0] >= 'a' && name[0] <= 'z' {
+		return `"` + name + `"`
+	}
+	return name
 }
 
 // Lanes this close are called a tie: the model is not finer than that.
@@ -49,7 +61,11 @@ func Tell(lanes []result.Recovery) Story {
 	case len(lanes) > 1:
 		story.Headline = "No lane brought the database back intact."
 	}
-	story.Detail = strings.Join(strings.Fields(strings.Join(slices.Concat(failures, detail, furtherCrashes(lanes)), " ")), " ")
+	for _, point := range slices.Concat(failures, detail, furtherCrashes(lanes)) {
+		if point = oneLine(point); point != "" {
+			story.Points = append(story.Points, point)
+		}
+	}
 	return story
 }
 
@@ -87,7 +103,7 @@ func compareFairly(sound []*result.Recovery) (headline string, detail []string) 
 	}
 	headline, detail = compare(peers)
 	if best := slices.MinFunc(sound, byAccept); best.Disk != sound[0].Disk {
-		detail = append(detail, fmt.Sprintf("Another disk does better still: %s opens after %s.", LaneName(best), Seconds(best.TimeToAcceptS)))
+		detail = append(detail, fmt.Sprintf("The disk matters too: %s opens after %s.", LaneName(best), Seconds(best.TimeToAcceptS)))
 	}
 	return headline, detail
 }
@@ -98,20 +114,20 @@ func compare(sound []*result.Recovery) (headline string, detail []string) {
 	if rival.TimeToAcceptS <= winner.TimeToAcceptS*tie {
 		winner, rival = rival, slowest
 	}
-	headline = fmt.Sprintf("%s accepts connections after %s.", LaneName(winner), Seconds(winner.TimeToAcceptS))
+	headline = fmt.Sprintf("%s accepts connections after %s.", subject(winner), Seconds(winner.TimeToAcceptS))
 	switch {
 	case len(sound) == 1:
-		return headline, []string{Wait(winner), price(winner, nil)}
+		return headline, []string{Wait(winner), price(winner, "It")}
 	case rival.TimeToAcceptS <= winner.TimeToAcceptS*tie:
 		names := make([]string, len(sound))
 		for i, lane := range sound {
-			names[i] = LaneName(lane)
+			names[i] = subject(lane)
 		}
 		headline = fmt.Sprintf("A tie: %s accept connections after about %s.", List(names), Seconds(winner.TimeToAcceptS))
-		return headline, []string{Wait(winner), price(winner, nil)}
+		return headline, []string{Wait(winner), price(winner, subject(winner))}
 	}
-	headline += fmt.Sprintf(" %s needs %s.", LaneName(rival), Seconds(rival.TimeToAcceptS))
-	return headline, []string{margin(winner, rival), Wait(rival), price(winner, rival)}
+	headline += fmt.Sprintf(" %s needs %s.", subject(rival), Seconds(rival.TimeToAcceptS))
+	return headline, []string{margin(winner, rival) + " " + price(winner, "But it"), Wait(rival)}
 }
 
 func margin(winner, rival *result.Recovery) string {
@@ -124,26 +140,22 @@ func margin(winner, rival *result.Recovery) string {
 	return "That is " + Percent(1-winner.TimeToAcceptS/rival.TimeToAcceptS) + " less downtime."
 }
 
-// price is what a lane that opened early still owed. The rival may be nil.
-func price(lane, rival *result.Recovery) string {
+// price is what a lane that opened early still owed.
+func price(lane *result.Recovery, who string) string {
 	if lane.Deferred == nil || lane.FullyRecoveredS <= lane.TimeToAcceptS {
 		return ""
 	}
-	text := fmt.Sprintf("%s pays later: it opens with %s still to replay and is fully recovered at %s",
-		LaneName(lane), Counted(lane.Deferred.PendingPages, "page"), Seconds(lane.FullyRecoveredS))
+	text := fmt.Sprintf("%s is still replaying %s until %s", who, Counted(lane.Deferred.PendingPages, "page"), Seconds(lane.FullyRecoveredS))
 	if lane.BackToNormalS > 0 {
-		text += ". Its clients are back to 90% of normal speed at " + Seconds(lane.BackToNormalS)
-		if rival != nil && rival.BackToNormalS > 0 {
-			text += fmt.Sprintf(", against %s for %s", Seconds(rival.BackToNormalS), LaneName(rival))
-		}
+		text += ", and its clients reach 90% speed at " + Seconds(lane.BackToNormalS)
 	}
 	return text + "."
 }
 
 func failure(lane *result.Recovery) string {
-	text := LaneName(lane) + " never accepts connections"
+	text := subject(lane) + " never accepts connections"
 	if lane.Opened {
-		text = fmt.Sprintf("%s opens after %s, but fails verification", LaneName(lane), Seconds(lane.TimeToAcceptS))
+		text = fmt.Sprintf("%s opens after %s, but fails verification", subject(lane), Seconds(lane.TimeToAcceptS))
 		if len(lane.Problems) > 0 && lane.Problems[0].When == result.WhileRunning {
 			text = fmt.Sprintf("%s opens after %s, and then stops with an error", LaneName(lane), Seconds(lane.TimeToAcceptS))
 		}
@@ -186,7 +198,7 @@ func Wait(lane *result.Recovery) string {
 	if count, last := starts(lane); count > 1 {
 		whole, seconds = "last recovery", seconds-last[0].StartS
 	}
-	text := fmt.Sprintf("%s spends %s of its %s %s", LaneName(lane), Percent(min(1, (phase.EndS-phase.StartS)/seconds)), whole, where)
+	text := fmt.Sprintf("%s spends %s of its %s %s", subject(lane), Percent(min(1, (phase.EndS-phase.StartS)/seconds)), whole, where)
 	if activity, share := Chief(phase.Spent); share > 0.5 && phase.Name == result.PhaseRedo && phase.Limit != result.LimitCPU {
 		text += ", mostly " + activity
 	}

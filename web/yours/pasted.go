@@ -13,6 +13,8 @@ import (
 	"walsim/web/job"
 	"walsim/web/link"
 	"walsim/web/picked"
+	"walsim/web/race"
+	"walsim/web/report"
 	"walsim/web/ui"
 	"walsim/web/worker"
 )
@@ -65,7 +67,7 @@ func (c *Pasted) ask(reveal bool) {
 	}
 	c.asked, c.copied = true, ""
 	c.work.begin(func(found job.Finding) {
-		c.answer.show(*found.Sheet)
+		c.answer.show(*found.Sheet, adviceProvenance(found.Scenario))
 		if found.Scenario != nil {
 			c.labLink = link.Link{Page: "lab", View: "race", Scenario: found.Scenario}.String()
 		} else if reveal {
@@ -74,6 +76,16 @@ func (c *Pasted) ask(reveal bool) {
 	}, func(event func(job.Finding), done func(error)) *worker.Call {
 		return job.Advise.StartWithFiles(job.Consultant, job.AdviseRequest{Text: text, Paths: c.files.Paths, Answers: c.answers}, c.files.Files, event, done)
 	})
+}
+
+func adviceProvenance(s *scenario.Scenario) *report.Provenance {
+	if s == nil {
+		return nil
+	}
+	plan, _ := s.Resolve() // it has run
+	from := race.ProvenanceOf(plan, 0)
+	from.Reproduce = "walsim advise FILES, with the same answers"
+	return &from
 }
 
 // Compute dims the part of an answer whose rest will not come.

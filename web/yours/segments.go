@@ -61,7 +61,9 @@ func (c *Segments) start() {
 
 func (c *Segments) found(finding job.Finding) {
 	if finding.Sheet != nil {
-		c.contents.show(*finding.Sheet)
+		from := race.PageProvenance("", 1)
+		from.Real, from.Reproduce = true, "walsim inspect PGDATA"
+		c.contents.show(*finding.Sheet, &from)
 	}
 	if c.race.Caveats = finding.Caveats; finding.Lane != nil {
 		c.lanes = append(c.lanes, *finding.Lane)

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"walsim/web/chart"
+	"walsim/web/report"
 	"walsim/web/sheet"
 	"walsim/web/ui"
 )
@@ -13,15 +14,18 @@ type Sheet struct {
 	sheet   sheet.Sheet
 	stale   bool // it answers an earlier question
 	picture ui.Picture
+	from    *report.Provenance // nil until it is whole, and can be saved
 }
 
-func (c *Sheet) show(s sheet.Sheet) {
-	c.sheet, c.stale = s, false
+func (c *Sheet) show(s sheet.Sheet, from *report.Provenance) {
+	c.sheet, c.stale, c.from = s, false, from
 	for _, section := range s.Sections {
 		if section.Lanes != nil {
 			c.picture.Set(chart.TimeSpent{Lanes: section.Lanes})
 		}
 	}
 }
+
+func (c *Sheet) provenance() report.Provenance { return *c.from }
 
 func barOf(item sheet.Item) string { return fmt.Sprintf("width:%.1f%%", 100*item.Share) }
