@@ -9,6 +9,9 @@ import (
 const (
 	// quantum is the debt that Yield lets stand.
 	quantum = 50 * femtoseconds(host.Microsecond) * perNanosecond
+	// On a core faster than this the quantum shrinks. Otherwise whole transactions
+	// would fit in one, and a client would take a row again before any waiter woke.
+	quantumSpeed = 3
 	// timeSlice is the longest that a process keeps a core from those waiting for one.
 	timeSlice = host.Millisecond
 	// quotaPeriod is how far back a container may draw on quota that it left unused.
@@ -31,8 +34,9 @@ type (
 
 // processor hands out cores, first come first served.
 type processor struct {
-	prices [scopes]priceList
-	freeAt []host.Time // of each core
+	prices  [scopes]priceList
+	freeAt  []host.Time // of each core
+	quantum femtoseconds
 
 	quota       float64
 	quotaSlack  host.Time
@@ -41,6 +45,7 @@ type processor struct {
 
 func newProcessor(h hardware.Host, scale hardware.Scale) processor {
 	c := processor{freeAt: make([]host.Time, h.Cores), quota: h.CPUQuota, quotaSlack: quotaPeriod / host.Time(scale.Volume)}
+	c.quantum = femtoseconds(float64(quantum) / max(1, h.CPUSpeed/quantumSpeed))
 	for scope := range scopes {
 		for item, price := range cost.Table {
 			c.prices[scope][item] = femtoseconds(float64(price.Picoseconds*1000/scale.Divisor(scope)) / h.CPUSpeed)
@@ -78,7 +83,7 @@ func (k *Kernel) Charge(item cost.Item, n int) {
 
 // Yield implements host.Scheduler.
 func (k *Kernel) Yield() {
-	if k.running.debt >= quantum {
+	if k.running.debt >= k.cpu.quantum {
 		k.pay()
 	}
 }

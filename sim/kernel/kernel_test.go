@@ -184,6 +184,24 @@ func TestRandomProcesses(t *testing.T) {
 	}
 }
 
+func TestAFastCoreStillGivesOthersTheirTurn(t *testing.T) {
+	h := hardware.DefaultHost()
+	h.CPUSpeed = 100
+	k := New(h, hardware.FullSize, 0)
+	defer k.Close()
+	var statements, seen int
+	k.Spawn("busy", func() {
+		for ; statements < 100; statements++ {
+			k.Charge(cost.Statement, 1)
+			k.Yield()
+		}
+	})
+	k.Spawn("waiter", func() { seen = statements })
+	if k.Run(host.Never); statements != 100 || seen > 10 {
+		t.Errorf("the waiter ran after %d of %d statements", seen, statements)
+	}
+}
+
 func BenchmarkChargeAndYield(b *testing.B) {
 	for _, processes := range []int{1, 2} {
 		b.Run(fmt.Sprint(processes, "processes"), func(b *testing.B) {

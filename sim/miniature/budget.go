@@ -41,10 +41,14 @@ func (b Budget) factor(plan scenario.Plan) (int, error) {
 		return 0, &scenario.FieldError{Field: momentField(plan), Message: fmt.Sprintf(
 			"at this rate, CPU and disk the workload would last about %.0f days, and at most %d are simulated: crash sooner, or make it faster", days, maxDays)}
 	}
-	if plan.Shrink == 0 {
-		return rounded(max(full.work/l.aim.work, full.memory/l.aim.memory)), nil
-	}
 	least := rounded(max(full.work/l.maxWork, full.memory/l.maxMemory))
+	if least > scenario.MaxShrink {
+		return 0, &scenario.FieldError{Field: "shrink", Message: fmt.Sprintf(
+			"even at 1/%d size this run is too much for %s: use fewer clients, transactions or files, or a shorter resume.for_s", scenario.MaxShrink, l.where)}
+	}
+	if plan.Shrink == 0 {
+		return min(rounded(max(full.work/l.aim.work, full.memory/l.aim.memory)), scenario.MaxShrink), nil
+	}
 	if plan.Shrink < least {
 		return 0, &scenario.FieldError{Field: "shrink", Message: fmt.Sprintf(
 			"at 1/%d size this run needs about %.1f GiB and %.0f minutes of work, too much for %s (at most %.0f GiB and %.0f minutes): use %d or more, or 0 to have it chosen",

@@ -84,7 +84,7 @@ func (f forecast) transactionsFor(walBytes float64) float64 {
 func demandOf(p scenario.Plan) demand {
 	d := workloadDemand(p)
 	// The usual run has none of these to speak of, and an unusual one has little else.
-	for _, other := range []demand{timerDemand(p, d), fileDemand(p), queueDemand(p, d)} {
+	for _, other := range []demand{timerDemand(p, d), fileDemand(p), queueDemand(p, d), searchDemand(p, d)} {
 		d.work, d.memory = max(d.work, other.work), max(d.memory, other.memory)
 	}
 	return d

@@ -88,6 +88,9 @@ func TestTheChosenFactor(t *testing.T) {
 	if got := factor(planOf(t), Browser); got < 8 || got > 12 {
 		t.Errorf("the default run shrinks by %d", got)
 	}
+	if got := factor(planOf(t, "resume.for_s=604800", "resume.clients=100", "workload.scale=1"), Browser); got != scenario.MaxShrink {
+		t.Errorf("a week of resumed clients shrinks by %d", got)
+	}
 	plan := planOf(t, large...)
 	browser, native := factor(plan, Browser), factor(plan, Native)
 	plan.Lanes = append(plan.Lanes, plan.Lanes...)
@@ -114,6 +117,7 @@ func TestWhatWillNotFitIsRefused(t *testing.T) {
 func TestWorkBesidesTransactionsIsForecast(t *testing.T) {
 	for _, assignments := range [][]string{
 		{"workload.drops=1000000"},
+		{"workload.drops=20000", "shared_buffers=7TB"},
 		{"crash.old_segments=1000000"},
 		{"workload.preallocate=1TB", "workload.force_preallocate=on"},
 		{"resume.clients=0", "resume.for_s=604800", "wal_writer_delay=1ms"},

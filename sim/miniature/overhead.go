@@ -2,6 +2,7 @@ package miniature
 
 import (
 	"walsim/engine/config"
+	"walsim/engine/cost"
 	"walsim/sim/scenario"
 )
 
@@ -66,5 +67,18 @@ func queueDemand(p scenario.Plan, d demand) demand {
 		hotRows = 1
 	}
 	waiters := max(p.Workload.Clients, p.Resume.Clients) / hotRows
-	return demand{work: d.transactions * float64(waiters) * perWaiter}
+	resumed := float64(p.Resume.For.Seconds() * commitRate(p, p.Resume.Clients))
+	return demand{work: (d.transactions + resumed) * float64(waiters) * perWaiter}
+}
+
+// searchDemand is the cost of searching the whole pool for each table that is dropped or truncated.
+// A process that computes takes a turn for each slice of a core, in the workload and in four lanes.
+func searchDemand(p scenario.Plan, d demand) demand {
+	const commitsPerSearch, slicesPerS = 20, 1000
+	searches := float64(p.Workload.Drops)
+	if p.Workload.Kind == scenario.Churn || p.Workload.Kind == scenario.Truncating {
+		searches += d.transactions / commitsPerSearch
+	}
+	seconds := searches * float64(p.Settings.SharedBuffers) * float64(cost.Table[cost.BufferScan].Picoseconds) / 1e12 / p.Host.CPUSpeed
+	return demand{work: 5 * seconds * slicesPerS * perTick}
 }

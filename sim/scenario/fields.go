@@ -18,6 +18,9 @@ const (
 	maxBytes   = 1 << 50
 )
 
+// MaxShrink also bounds a factor that is chosen. Past it, timers would shrink to nothing.
+const MaxShrink = 1_000_000
+
 var (
 	seconds   = between(0.001, 7*86400)
 	latencies = between(0.001, 1000)
@@ -33,7 +36,7 @@ var Fields = slices.Concat(dottedFields, settingFields())
 var dottedFields = []Field{
 	describe("seed", "1", optional(whole(0, 1<<53-1), func(s *Scenario) **uint64 { return &s.Seed }),
 		"Chooses keys, latencies and what a power loss keeps. One seed always gives one result."),
-	describe("shrink", "0", number(whole(0, 1e6), func(s *Scenario) *int { return &s.Shrink }),
+	describe("shrink", "0", number(whole(0, MaxShrink), func(s *Scenario) *int { return &s.Shrink }),
 		"Run a miniature this many times smaller. 0 chooses the factor, and 1 is full size."),
 
 	describe("workload.kind", "tpcb-like", choice(func(s *Scenario) *WorkloadKind { return &s.Workload.Kind }, TPCBLike, SimpleUpdate, Load, InsertOnly, HOTUpdate, IndexedUpdate, Truncating, Churn),

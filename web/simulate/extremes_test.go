@@ -63,6 +63,24 @@ func TestEachFieldAtItsExtremes(t *testing.T) {
 	}
 }
 
+func TestExtremesThatFeedEachOther(t *testing.T) {
+	for name, changes := range map[string]string{
+		"crowded-pool":   "shrink=1 workload.clients=300 shared_buffers=128kB workload.kind=churn",
+		"tiny-and-slow":  "shrink=1000000 disk.profile=custom disk.iops=10 disk.write_latency_ms=1000 host.dirty_expire_s=604800",
+		"tiny-and-idle":  "shrink=1000000 workload.rate=1 checkpoint_timeout=30s bgwriter_delay=10ms",
+		"starved":        "host.cpu_speed=0.01 host.cpu_quota=0.01 host.cores=1 host.memory=1MB",
+		"huge-pool-idle": "shared_buffers=8589934584kB resume.clients=0 resume.for_s=604800",
+		"huge-pool-drop": "shared_buffers=8589934584kB workload.drops=100 host.cpu_speed=0.01",
+		"files-for-days": "host.files=20000 workload.rate=1 crash.after_s=604800 host.dirty_expire_s=604800",
+		"huge-segments":  "wal_segment_size=1GB crash.old_segments=10000000 workload.preallocate=1024TB workload.force_preallocate=on",
+		"long-queue":     "resume.clients=100 resume.for_s=604800 host.memory=1MB",
+		"no-room":        "workload.kind=load disk.size=1MB wal_segment_size=1GB",
+	} {
+		s := smallWith(t, rand.New(rand.NewPCG(3, uint64(len(name)))), strings.Fields(changes))
+		t.Run(name, func(t *testing.T) { endsWell(t, s) })
+	}
+}
+
 func TestMixesOfExtremes(t *testing.T) {
 	for seed := range *mixes {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) { endsWell(t, mix(t, rand.New(rand.NewPCG(2, uint64(seed))))) })
