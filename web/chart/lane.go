@@ -143,12 +143,12 @@ func (s *raceSheet) clients(band draw.Box, r *result.Recovery) {
 	if rate.high > 0 {
 		s.Fill(draw.GreenWash, s.hill(samples, band.Bottom(), func(i int) float64 { return rate.at(samples[i].CommitsPerS) }))
 	}
+	s.Stroke(latencyPen, s.latency(band.Inset(5), samples))
 	for _, outage := range outages(r, s.time.high) {
 		box := s.span(band, outage.From, outage.To)
 		s.rect(draw.RedWash, box)
 		s.inside(box, draw.Red, "down")
 	}
-	s.Stroke(latencyPen, s.latency(band.Inset(5), samples))
 	if !r.Opened {
 		return
 	}
