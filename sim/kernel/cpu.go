@@ -11,7 +11,7 @@ const (
 	quantum = 50 * femtoseconds(host.Microsecond) * perNanosecond
 	// On a core faster than this the quantum shrinks. Otherwise whole transactions
 	// would fit in one, and a client would take a row again before any waiter woke.
-	quantumSpeed = 3
+	quantumSpeed = 2
 	// timeSlice is the longest that a process keeps a core from those waiting for one.
 	timeSlice = host.Millisecond
 	// quotaPeriod is how far back a container may draw on quota that it left unused.
@@ -45,7 +45,9 @@ type processor struct {
 
 func newProcessor(h hardware.Host, scale hardware.Scale) processor {
 	c := processor{freeAt: make([]host.Time, h.Cores), quota: h.CPUQuota, quotaSlack: quotaPeriod / host.Time(scale.Volume)}
-	c.quantum = femtoseconds(float64(quantum) / max(1, h.CPUSpeed/quantumSpeed))
+	if c.quantum = quantum; h.CPUSpeed > quantumSpeed {
+		c.quantum = femtoseconds(float64(quantum) / h.CPUSpeed)
+	}
 	for scope := range scopes {
 		for item, price := range cost.Table {
 			c.prices[scope][item] = femtoseconds(float64(price.Picoseconds*1000/scale.Divisor(scope)) / h.CPUSpeed)

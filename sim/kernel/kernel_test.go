@@ -197,7 +197,7 @@ func TestAFastCoreStillGivesOthersTheirTurn(t *testing.T) {
 		}
 	})
 	k.Spawn("waiter", func() { seen = statements })
-	if k.Run(host.Never); statements != 100 || seen > 10 {
+	if k.Run(host.Never); statements != 100 || seen > 5 {
 		t.Errorf("the waiter ran after %d of %d statements", seen, statements)
 	}
 }
