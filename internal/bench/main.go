@@ -63,7 +63,7 @@ func (b benchmark) run(small bool) ([]measurement, error) {
 	var output strings.Builder
 	cmd.Stdout, cmd.Stderr = io.MultiWriter(&output, os.Stderr), os.Stderr
 	if err := cmd.Run(); err != nil {
-		return nil, fmt.Errorf("Benchmark%s: %w", b.name, err)
+		return nil, fmt.Errorf("benchmark %s: %w", b.name, err)
 	}
 	return parse(output.String()), nil
 }
