@@ -87,7 +87,7 @@ func TestTheIndexKeepsToItsLimit(t *testing.T) {
 
 func TestMoreWorkersAndAsynchronousReadsShortenAColdDrain(t *testing.T) {
 	lanes := verified(t, small(t, "on-demand,on-demand,on-demand", "workload.scale=5", "crash.cache=cold", "full_page_writes=off",
-		"disk.iops=16000", "disk.mib_per_s=1000",
+		"disk.iops=16000", "disk.mib_per_s=1000", "disk.read_latency_ms=2", // so that waiting, not CPU time, is most of a drain
 		"lanes[1].settings.on_demand_drain_workers=4", "lanes[2].settings.on_demand_async_reads=on")).Recoveries
 	for _, lane := range lanes[1:] {
 		if lane.Deferred.DrainS > lanes[0].Deferred.DrainS/2 {
