@@ -66,7 +66,7 @@ func harmless(n int, wanted func(scenario.Scenario) bool) (cases []scenario.Scen
 }
 
 // digests runs a scenario whose lanes must all verify, and adds their digests to a set.
-func digests(t *testing.T, s scenario.Scenario, set map[string]bool) *result.Result {
+func digests(t *testing.T, s scenario.Scenario, set map[string]bool) {
 	t.Helper()
 	outcome, err := run.Run(t.Context(), s, run.Options{Frugal: true})
 	if err != nil {
@@ -77,7 +77,6 @@ func digests(t *testing.T, s scenario.Scenario, set map[string]bool) *result.Res
 			t.Fatalf("%s: digests %v, problems %v\n%s", lane.Strategy, set, lane.Problems, s.JSON())
 		}
 	}
-	return outcome
 }
 
 func TestStockAndOnDemandGiveOneDigestOverCrashesOfBothKinds(t *testing.T) {
@@ -99,21 +98,20 @@ func TestEveryCombinationGivesOneDigestAfterTruncationsAndDrops(t *testing.T) {
 		names = append(names, set.String())
 	}
 	recrashes := []scenario.Recrash{{Kind: scenario.PowerLoss, AfterS: 0.001, Inside: scenario.InRedo}, {AfterS: 0.001, Inside: scenario.InDrain}}
-	records := map[string]int64{}
-	for i, s := range harmless(2, func(s scenario.Scenario) bool {
-		return s.Crash.Inside == scenario.InTruncation && s.Crash.AfterTransactions > 90
-	}) {
-		s.Resume.Clients, s.Crash.HoldCheckpoints = new(0), true
+	truncatesAndDrops := func(s scenario.Scenario) bool {
+		if s.Workload.Kind != scenario.Churn || s.Crash.HoldCheckpoints {
+			return false
+		}
+		crashed, err := run.Run(t.Context(), s, run.Options{NoLanes: true})
+		return err == nil && crashed.WAL.RecordTypes["Storage/TRUNCATE"] > 0 && crashed.WAL.RecordTypes["Database/DROP"] > 0
+	}
+	for i, s := range harmless(2, truncatesAndDrops) {
+		s.Resume.Clients = new(0)
 		set := map[string]bool{}
 		for _, s.Crash.Again = range [][]scenario.Recrash{nil, recrashes[i : i+1]} {
 			digests(t, s.WithStrategies(names[:scenario.MaxLanes]...), set)
-			for name, n := range digests(t, s.WithStrategies(names[scenario.MaxLanes:]...), set).WAL.RecordTypes {
-				records[name] += n
-			}
+			digests(t, s.WithStrategies(names[scenario.MaxLanes:]...), set)
 		}
-	}
-	if records["Storage/TRUNCATE"] == 0 || records["Database/DROP"] == 0 {
-		t.Errorf("the crashes lack a truncation or a dropped database: %v", records)
 	}
 }
 
