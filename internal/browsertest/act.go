@@ -111,11 +111,30 @@ func (tab *Tab) Box(selector string) Box {
 	return Eval[Box](tab, `(e => (e.scrollIntoView({block: "nearest"}), e.getBoundingClientRect().toJSON()))(`+element(selector)+")")
 }
 
-// Click clicks the middle of an element with the mouse.
+// catchMiss swallows the next click, and says so, unless it lands on the element.
+const catchMiss = `window.clickMissed = false, addEventListener("click", event => {
+	if (window.clickMissed = !event.target.closest(%s)) {
+		event.preventDefault();
+		event.stopImmediatePropagation();
+	}
+}, {capture: true, once: true}), true`
+
+// Click clicks the middle of an element with the mouse. A result that arrives
+// meanwhile can move the element, so like a person it aims again after a miss.
 func (tab *Tab) Click(selector string) {
 	tab.t.Helper()
-	box := tab.Box(selector)
-	Run(tab, chromedp.MouseClickXY(box.X+box.Width/2, box.Y+box.Height/2))
+	const tries = 5
+	for range tries {
+		box := tab.Box(selector)
+		Eval[bool](tab, fmt.Sprintf(catchMiss, quote(selector)))
+		Run(tab, chromedp.MouseClickXY(box.X+box.Width/2, box.Y+box.Height/2))
+		// This fails if the click has left the page, which it cannot have done by missing.
+		missed, err := chromedp.Run(tab.Context, chromedp.Evaluate[bool]("window.clickMissed === true", tab.inWorld))
+		if err != nil || !missed {
+			return
+		}
+	}
+	tab.t.Fatalf("%d clicks all missed %s: something covers it", tries, selector)
 }
 
 // Press focuses an element and presses keys, such as kb.ArrowRight.

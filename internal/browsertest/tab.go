@@ -137,5 +137,7 @@ func Call[P, R any](tab *Tab, command cdp.Command[P, R], params P) R {
 // Eval gives the value of a JavaScript expression, or of the promise that it makes.
 func Eval[T any](tab *Tab, expression string) T {
 	tab.t.Helper()
-	return Run(tab, chromedp.Evaluate[T](expression, chromedp.EvalAwaitPromise, func(p *runtime.EvaluateParams) { p.ContextID = tab.world }))
+	return Run(tab, chromedp.Evaluate[T](expression, chromedp.EvalAwaitPromise, tab.inWorld))
 }
+
+func (tab *Tab) inWorld(p *runtime.EvaluateParams) { p.ContextID = tab.world }
