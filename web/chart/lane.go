@@ -144,7 +144,11 @@ func (s *raceSheet) clients(band draw.Box, r *result.Recovery) {
 		s.Fill(draw.GreenWash, s.hill(samples, band.Bottom(), func(i int) float64 { return rate.at(samples[i].CommitsPerS) }))
 	}
 	s.Stroke(latencyPen, s.latency(band.Inset(5), samples))
-	for _, outage := range outages(r, s.time.high) {
+	down := outages(r, s.time.high)
+	for i, outage := range down {
+		if i > 0 {
+			s.openUntilCrash(band, r, Window{down[i-1].To, outage.From})
+		}
 		box := s.span(band, outage.From, outage.To)
 		s.rect(draw.RedWash, box)
 		s.inside(box, draw.Red, "down")
@@ -169,6 +173,19 @@ func (s *raceSheet) clients(band draw.Box, r *result.Recovery) {
 	s.rect(wash, rest)
 	rest.X, rest.W = rest.X+6, rest.W-6
 	s.inside(rest, ink, texts...)
+}
+
+// openUntilCrash fills the rest of an open stretch, in which clients had nothing more to measure before a further crash.
+func (s *raceSheet) openUntilCrash(band draw.Box, r *result.Recovery, open Window) {
+	for _, sample := range samplesOf(r) {
+		if sample.CommitsPerS > 0 && sample.AtS <= open.To {
+			open.From = max(open.From, sample.AtS)
+		}
+	}
+	if box := s.span(band, open.From, open.To); open.From < open.To {
+		s.rect(draw.GreenMist, box)
+		s.inside(box, draw.Muted, "open")
+	}
 }
 
 func (s *raceSheet) phases(band draw.Box, r *result.Recovery) {

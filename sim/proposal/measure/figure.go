@@ -32,7 +32,6 @@ func withinPoints(points float64) tolerance {
 
 var (
 	withinTwofold = tolerance{"a factor of 2", func(r proposal.Range) proposal.Range { return proposal.Range{Low: r.Low / 2, High: r.High * 2} }}
-	withinRange   = tolerance{"the range", func(r proposal.Range) proposal.Range { return r }}
 )
 
 type figure struct {
