@@ -74,7 +74,9 @@ run_tests() {
 	export WALSIM_SKIP_LIST
 	trap 'rm -f "$WALSIM_SKIP_LIST"' EXIT
 	local status=0
-	go test -count=1 "${@:-./...}" || status=$?
+	# The browser tests take longest and often wait, so they start first.
+	[[ $# -gt 0 ]] || set -- ./web/e2e ./web/room/e2e ./...
+	go test -count=1 "$@" || status=$?
 	if [[ -s $WALSIM_SKIP_LIST ]]; then
 		echo "Skipped:"
 		sort -u "$WALSIM_SKIP_LIST" | sed 's/^/  /'
