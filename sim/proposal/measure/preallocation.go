@@ -21,7 +21,7 @@ func load(preset string, head, patched, share, segmentSync float64) experiment {
 	before := func(r *result.Result) float64 { return unpatched(r).DurationS }
 	after := func(r *result.Result) float64 { return r.Workload.DurationS }
 	e := experiment{preset: preset, knobs: []string{"host.cpu_speed"}, figures: []figure{
-		row("Unpatched: load", proposal.Seconds, before).published(head, withinPercent(10)).as(proposal.Fitted),
+		row("Unpatched: load", proposal.Seconds, before).published(head, withinPercent(5)).as(proposal.Fitted),
 		row("Unpatched: segments created", proposal.Count, func(r *result.Result) float64 { return float64(unpatched(r).SegmentsCreated) }).published(762, withinPercent(5)),
 	}}
 	if segmentSync == 0 { // the same volume as under ext4
@@ -29,7 +29,7 @@ func load(preset string, head, patched, share, segmentSync float64) experiment {
 	} else {
 		e.knobs = append(e.knobs, "disk.mib_per_s")
 		e.figures = append(e.figures, row("Unpatched: fsync of new segments", proposal.Seconds, func(r *result.Result) float64 { return unpatched(r).SegmentSyncS }).
-			published(segmentSync, withinPercent(10)).as(proposal.Fitted))
+			published(segmentSync, withinPercent(5)).as(proposal.Fitted))
 	}
 	e.figures = append(e.figures,
 		row("Preallocated: load", proposal.Seconds, after).published(patched, withinPercent(10)).ifMissed(compressedZeros),
