@@ -112,7 +112,7 @@ all) build_all ;;
 serve) build_all; exec dist/walsim "$@" ;;
 test) shift; run_tests "$@" ;;
 bench) shift; run_benchmarks "$@" ;;
-release) build_all && go run ./internal/release "$site" dist/release ;;
+release) build_all; go run ./internal/release "$site" dist/release ;;
 command) build_command ;;
 edge) build_site; wasm/edge/build.sh ;;
 generate) generate ;;

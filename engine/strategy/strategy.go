@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"walsim/internal/usertext"
 )
 
 // Set is a combination of switches. The empty Set is stock recovery.
@@ -61,7 +63,7 @@ func Parse(text string) (Set, error) {
 		at := slices.IndexFunc(Table, func(info Info) bool { return strings.EqualFold(info.Name, name) })
 		if at < 0 {
 			every := ^Stock
-			return 0, fmt.Errorf("unknown strategy %q: use stock, or any of %s joined by +", name, every.join(", ", func(i Info) string { return i.Name }))
+			return 0, fmt.Errorf("unknown strategy %q: use stock, or any of %s joined by +", usertext.Clip(name), every.join(", ", func(i Info) string { return i.Name }))
 		}
 		set |= Table[at].Switch
 	}
@@ -96,6 +98,18 @@ func (s Set) String() string { return s.join("+", func(i Info) string { return i
 
 // Title is the name for a heading.
 func (s Set) Title() string { return s.join(" + ", func(i Info) string { return i.Title }) }
+
+// Summary is a sentence for each part.
+func (s Set) Summary() string { return s.join(" ", func(i Info) string { return i.Summary }) }
+
+// Names lists the strategies of the Table.
+func Names() []string {
+	names := make([]string, len(Table))
+	for i, info := range Table {
+		names[i] = info.Name
+	}
+	return names
+}
 
 func (s Set) join(separator string, word func(Info) string) string {
 	var words []string

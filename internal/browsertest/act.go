@@ -7,15 +7,12 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"strings"
 	"time"
 
 	cdpbrowser "github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/chromedp"
-
-	"walsim/internal/testtool"
 )
 
 // patience only ends a test that is stuck. It times nothing.
@@ -199,31 +196,5 @@ func (tab *Tab) Screenshot(path string) {
 	Eval[bool](tab, "new Promise(done => requestAnimationFrame(() => setTimeout(done, 50, true)))")
 	if err := os.WriteFile(path, Run(tab, chromedp.FullScreenshot(100)), 0o644); err != nil {
 		tab.t.Fatal(err)
-	}
-}
-
-// CheckAccessibility fails the test for each serious or critical finding of axe-core.
-func (tab *Tab) CheckAccessibility() {
-	tab.t.Helper()
-	if !Eval[bool](tab, "'axe' in window") {
-		axe, err := os.ReadFile(filepath.Join(testtool.NodePackage(tab.t, "axe-core"), "axe.min.js"))
-		if err != nil {
-			tab.t.Fatal(err)
-		}
-		Eval[bool](tab, string(axe)+";true")
-	}
-	findings := Eval[[]string](tab, `axe.run({resultTypes: ["violations"]}).then(({violations}) => violations
-		.filter(v => v.impact === "serious" || v.impact === "critical")
-		.flatMap(v => v.nodes.map(node => v.help + ": " + node.target + ": " + node.failureSummary)))`)
-	if len(findings) > 0 {
-		tab.t.Errorf("axe-core:\n%s", strings.Join(findings, "\n"))
-	}
-}
-
-// CheckFits fails the test if the page scrolls sideways.
-func (tab *Tab) CheckFits() {
-	tab.t.Helper()
-	if excess := Eval[int](tab, "document.documentElement.scrollWidth - document.documentElement.clientWidth"); excess > 0 {
-		tab.t.Errorf("the page is %d px wider than its window", excess)
 	}
 }

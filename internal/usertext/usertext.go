@@ -24,9 +24,15 @@ func Clip(text string) string {
 }
 
 // Or lists alternatives as a sentence does: "a, b or c".
-func Or(words []string) string {
+func Or(words []string) string { return list(words, " or ") }
+
+// And lists words as a sentence does: "a, b and c".
+func And(words []string) string { return list(words, " and ") }
+
+func list(words []string, conjunction string) string {
 	if len(words) < 2 {
 		return strings.Join(words, "")
 	}
-	return strings.Join(words[:len(words)-1], ", ") + " or " + words[len(words)-1]
+	last := len(words) - 1
+	return strings.Join(words[:last], ", ") + conjunction + words[last]
 }

@@ -30,7 +30,7 @@ const (
 )
 
 func provisionGP3(spec Spec, d *Disk) error {
-	iops, mibPerS := float64(d.IOPS), float64(d.BytesPerS)/MiB
+	iops, mibPerS := float64(d.IOPS), cmp.Or(spec.MiBPerS, gp3MinMiBPerS)
 	err := cmp.Or(
 		sized(spec, 1, 65_536),
 		within("iops", iops, gp3MinIOPS, gp3MaxIOPS, "gp3"),

@@ -44,18 +44,6 @@ func NewDisk(spec Spec) (Disk, error) {
 	iops, mibPerS := cmp.Or(float64(spec.IOPS), p.IOPS.Value), cmp.Or(spec.MiBPerS, p.MiBPerS.Value)
 	read, write := cmp.Or(spec.ReadLatencyMs, p.ReadLatencyMs.Value), cmp.Or(spec.WriteLatencyMs, p.WriteLatencyMs.Value)
 	jitter := *cmp.Or(spec.Jitter, &p.Jitter.Value)
-	const anyDisk = "a disk"
-	if err := cmp.Or(
-		within("iops", iops, 10, 10_000_000, anyDisk),
-		within("mib_per_s", mibPerS, 1, 100_000, anyDisk),
-		within("read_latency_ms", read, 0.001, 1000, anyDisk),
-		within("write_latency_ms", write, 0.001, 1000, anyDisk),
-		within("jitter", jitter, 0, 1, anyDisk),
-		within("credits", spec.creditShare(), 0, 1, anyDisk),
-		within("size", float64(spec.Size), 0, 1<<50, anyDisk+", in bytes,"),
-	); err != nil {
-		return Disk{}, err
-	}
 	disk := Disk{
 		Profile:      name,
 		IOPS:         int64(iops),
@@ -70,6 +58,19 @@ func NewDisk(spec Spec) (Disk, error) {
 		if err := p.provision(spec, &disk); err != nil {
 			return Disk{}, err
 		}
+	}
+	// After the vendor's rules, which are narrower and so the ones to quote.
+	const anyDisk = "a disk"
+	if err := cmp.Or(
+		within("iops", iops, 10, 10_000_000, anyDisk),
+		within("mib_per_s", mibPerS, 1, 100_000, anyDisk),
+		within("read_latency_ms", read, 0.001, 1000, anyDisk),
+		within("write_latency_ms", write, 0.001, 1000, anyDisk),
+		within("jitter", jitter, 0, 1, anyDisk),
+		within("credits", spec.creditShare(), 0, 1, anyDisk),
+		within("size", float64(cmp.Or(spec.Size, MiB))/MiB, 1, 1<<30, anyDisk+", in MiB,"),
+	); err != nil {
+		return Disk{}, err
 	}
 	if spec.Instance != "" {
 		if err := attach(spec, p, &disk); err != nil {

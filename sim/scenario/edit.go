@@ -49,7 +49,7 @@ func (s Scenario) SetAll(changes []string) (Scenario, error) {
 	for _, change := range changes {
 		name, value, ok := strings.Cut(change, "=")
 		if !ok {
-			return s, &FieldError{Field: change, Message: "write NAME=VALUE, such as shared_buffers=1GB"}
+			return s, &FieldError{Field: usertext.Clip(change), Message: "write NAME=VALUE, such as shared_buffers=1GB"}
 		}
 		var err error
 		if s, err = s.Set(name, value); err != nil {
@@ -81,7 +81,7 @@ func (s Scenario) splitLane(name string) (at int, rest string, ok bool) {
 func (s Scenario) setInLane(name, value string) (Scenario, error) {
 	lanes := s.LanesOrDefault()
 	at, rest, ok := s.splitLane(name)
-	if !ok {
+	if !ok || strings.HasPrefix(strings.TrimSpace(rest), "lanes") {
 		return s, faultf(usertext.Clip(name), "names no lane's field: write lanes[N].FIELD, with N from 0 to %d", len(lanes)-1)
 	}
 	lane := &lanes[at]

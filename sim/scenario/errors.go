@@ -6,6 +6,8 @@ import (
 
 	"github.com/agnivade/levenshtein"
 
+	"strconv"
+
 	"walsim/internal/usertext"
 )
 
@@ -41,3 +43,5 @@ func unknown(path, name string, allowed []string) error {
 	}
 	return faultf(field, "unknown field: use %s", usertext.Or(allowed))
 }
+
+func index(list string, at int) string { return list + "[" + strconv.Itoa(at) + "]" }

@@ -6,10 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"unicode/utf8"
 
-	"walsim/engine/config"
 	"walsim/internal/usertext"
 )
 
@@ -182,80 +180,4 @@ func checkLength(path string, length, most int) error {
 		return faultf(path, "has %d entries: use at most %d", length, most)
 	}
 	return nil
-}
-
-// node is one value of a document that is known to be valid JSON. A null stands
-// for the default.
-type node []byte
-
-func (n node) isNull() bool { return n[0] == 'n' }
-
-func (n node) kind() string {
-	switch n[0] {
-	case '{':
-		return "an object"
-	case '[':
-		return "a list"
-	case '"':
-		return "a string"
-	case 't', 'f', 'n':
-		return string(n)
-	}
-	return "a number"
-}
-
-// members visits an object in order, with its keys in lower case.
-func (n node) members(path string, visit func(key string, value node) error) error {
-	if n.isNull() {
-		return nil
-	}
-	if n[0] != '{' {
-		if path == "" {
-			return fmt.Errorf("a scenario is a JSON object, in { }, and this is %s", n.kind())
-		}
-		return faultf(path, "is %s: use an object, in { }", n.kind())
-	}
-	decoder := json.NewDecoder(bytes.NewReader(n))
-	seen := map[string]bool{}
-	_, err := decoder.Token()
-	for err == nil && decoder.More() {
-		var token json.Token
-		var value json.RawMessage
-		if token, err = decoder.Token(); err != nil {
-			break
-		}
-		key := strings.ToLower(fmt.Sprint(token))
-		if seen[key] {
-			return faultf(strings.TrimPrefix(path+"."+usertext.Clip(key), "."), "is given twice: keep one")
-		}
-		seen[key] = true
-		if err = decoder.Decode(&value); err == nil {
-			err = visit(key, node(value))
-		}
-	}
-	return err
-}
-
-// scalar gives a value as text. A setting or a size may be quoted or not; any
-// other field needs the JSON type of its values.
-func (n node) scalar(name string, field Field) (string, error) {
-	text, fits := string(n), false
-	switch n[0] {
-	case '{', '[':
-	case 'n':
-		fits = true
-	case '"':
-		fits = json.Unmarshal(n, &text) == nil && (field.Group == SettingsGroup || field.Type == config.Enum || field.Unit != "")
-	case 't', 'f':
-		fits = field.Group == SettingsGroup || field.Type == config.Bool
-	default:
-		fits = field.Group == SettingsGroup || field.Type == config.Integer || field.Type == config.Real
-	}
-	switch {
-	case fits:
-		return text, nil
-	case field.Type == config.Bool && field.Group != SettingsGroup:
-		return "", faultf(name, "is %s: use true or false", n.kind())
-	}
-	return "", faultf(name, "is %s: use %s", n.kind(), field.Allowed())
 }

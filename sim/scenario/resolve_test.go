@@ -5,6 +5,8 @@ import (
 	"slices"
 	"testing"
 
+	"strings"
+
 	"walsim/engine/config"
 	"walsim/engine/host"
 	"walsim/sim/hardware"
@@ -93,7 +95,7 @@ func TestSetAndGet(t *testing.T) {
 		equal(t, name, s.Get(name), want)
 	}
 	equal(t, "the original", original, mustParse(t, fixture(t, "lanes.json")))
-	for _, name := range []string{"nonsense", "disk.speed", "lanes[3].strategy", "lanes[0].host.cores", "workload.kind"} {
+	for _, name := range []string{"nonsense", "disk.speed", "lanes[3].strategy", "lanes[0].host.cores", "lanes[0].lanes[0].label", "workload.kind"} {
 		if _, err := s.Set(name, "2"); err == nil {
 			t.Errorf("set %s", name)
 		}
@@ -114,6 +116,30 @@ func TestEveryFieldHoldsTheEndsOfItsRange(t *testing.T) {
 			if got := mustParse(t, string(s.JSON())).Get(field.Name); err != nil || got != value {
 				t.Errorf("%s = %s came back as %q (%v)", field.Name, value, got, err)
 			}
+		}
+	}
+}
+
+func TestAFigureOutOfRangeQuotesItsProfile(t *testing.T) {
+	for changes, want := range map[string]string{
+		"disk.iops=5":                            "disk.iops: 5 is out of range: gp3 allows 3000 to 80000",
+		"disk.iops=20000000":                     "gp3 allows 3000 to 80000",
+		"disk.iops=5 disk.profile=io2":           "io2 allows 100 to 256000",
+		"disk.iops=5 disk.profile=nvme":          "a disk allows 10 to 10000000",
+		"disk.profile=io2 lanes[1].disk.iops=5":  "lanes[1].disk.iops: 5 is out of range: io2",
+		"disk.mib_per_s=0.3":                     "0.3 is out of range: gp3 with 3000 IOPS allows 125 to 750",
+		"disk.size=1kB":                          "gp3, in GiB, allows 1 to 65536",
+		"disk.size=1kB disk.profile=custom":      "a disk, in MiB, allows 1 to",
+		"disk.size=2048TB disk.profile=custom":   "a disk, in MiB, allows 1 to",
+		"disk.mib_per_s=1e6 disk.profile=custom": "a disk allows 1 to 100000",
+		"disk.iops=0":                            "is out of range",
+	} {
+		s, err := Scenario{}.SetAll(strings.Fields(changes))
+		if err == nil {
+			_, err = s.Resolve()
+		}
+		if err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v, want %s", changes, err, want)
 		}
 	}
 }

@@ -11,7 +11,6 @@ import (
 	"walsim/sim/accuracy"
 	"walsim/sim/hardware"
 	"walsim/web/chart"
-	"walsim/web/lab"
 	"walsim/web/link"
 	"walsim/web/race"
 	"walsim/web/report"
@@ -82,7 +81,7 @@ func summary(cases []accuracy.Case) string {
 }
 
 func href(c accuracy.Case) string {
-	return link.Link{Page: lab.Name, View: "race", Scenario: &c.Scenario}.String()
+	return link.Race(c.Scenario).String()
 }
 
 func format(unit accuracy.Unit, value float64) string {

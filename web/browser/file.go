@@ -34,18 +34,26 @@ func Download(name, mediaType string, data []byte) {
 	new(Timer).Start(time.Minute, func() { js.Global().Get("URL").Call("revokeObjectURL", address) })
 }
 
-// ReadFile reads a File that the user chose, and refuses one of more than limit bytes.
-func ReadFile(file js.Value, limit int, done func([]byte, error)) {
+// ReadChosen gives use the file that a file input holds, unless it has more than limit bytes.
+// failed gets the file's name and any error, that of use included.
+func ReadChosen(input js.Value, limit int, use func([]byte) error, failed func(name string, err error)) {
+	if input.Get("files").Length() == 0 {
+		return
+	}
+	file := input.Get("files").Index(0)
+	input.Set("value", "") // so that the same file may be chosen again
+	name := file.Get("name").String()
 	if file.Get("size").Float() > float64(limit) {
-		done(nil, fmt.Errorf("the file is larger than the limit of %d KiB", limit>>10))
+		failed(name, fmt.Errorf("the file is larger than the limit of %d KiB", limit>>10))
 		return
 	}
 	Await(file.Call("arrayBuffer"), func(buffer js.Value, err error) {
-		if err != nil {
-			done(nil, err)
-			return
+		if err == nil {
+			err = use(FromJS(buffer))
 		}
-		done(FromJS(buffer), nil)
+		if err != nil {
+			failed(name, err)
+		}
 	})
 }
 

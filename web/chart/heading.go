@@ -69,7 +69,7 @@ func (s *raceSheet) accept(x, baseline float64, r *result.Recovery) {
 
 func problemText(r *result.Recovery) string {
 	problem, finder := r.Problems[0], "The verifier found"
-	if problem.FoundBy == "engine" {
+	if problem.FoundBy == result.FoundByEngine {
 		finder = "The server reported"
 	}
 	text := fmt.Sprintf("%s: %s.", finder, strings.TrimSuffix(problem.What, "."))

@@ -88,16 +88,9 @@ func (s *raceSheet) lane(index int, lane Lane) {
 }
 
 func (s *raceSheet) waiting(plot draw.Box, lane Lane) {
-	words := "On its way"
-	if lane.Progress > 0 {
-		words = "Recovering… " + report.Percent(min(1, lane.Progress))
-	}
 	_, y := plot.Center()
-	s.text(plot.X, y-8, words, smallFont, draw.Muted)
-	bar := draw.Box{X: plot.X, Y: y, W: plot.W, H: 6}
-	s.rect(draw.Well, bar)
-	bar.W *= clamp(lane.Progress, 0, 1)
-	s.rect(draw.Blue, bar)
+	s.text(plot.X, y-8, "On its way", smallFont, draw.Muted)
+	s.rect(draw.Well, draw.Box{X: plot.X, Y: y, W: plot.W, H: 6})
 	s.describe(report.Name(lane.Label, lane.Strategy) + " is still being computed.")
 }
 

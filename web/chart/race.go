@@ -17,10 +17,9 @@ type Race struct {
 
 // Lane is one row of a Race.
 type Lane struct {
-	// Recovery is nil while the lane is being computed. Label, Strategy and Progress then stand in for it.
+	// Recovery is nil while the lane is being computed. Label and Strategy then stand in for it.
 	Recovery        *result.Recovery
 	Label, Strategy string
-	Progress        float64 // 0 to 1
 	// Open adds a track for each process.
 	Open bool
 }

@@ -108,7 +108,7 @@ func (d dice) pictures() []Picture {
 		race.Lanes[i].Open = d.sometimes()
 	}
 	if d.sometimes() {
-		race.Lanes = append(race.Lanes, Lane{Label: d.name(), Strategy: "stock", Progress: d.Float64()})
+		race.Lanes = append(race.Lanes, Lane{Label: d.name(), Strategy: "stock"})
 		race.Window = race.Window.Zoom(d.magnitude(0, 4), race.Duration()*d.Float64(), race.Duration())
 	}
 	sweep := Sweep{Parameter: d.name(), Measure: d.name()}

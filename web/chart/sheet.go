@@ -165,3 +165,17 @@ func (s *sheet) note(text string) {
 }
 
 func clamp(v, low, high float64) float64 { return max(low, min(v, high)) }
+
+// frame rules a plot with the ticks of its vertical scale, and returns the room right of their labels.
+func (s *sheet) frame(y scale, ticks []graduation) (left float64) {
+	for _, t := range ticks {
+		left = max(left, smallFont.Width(t.label))
+	}
+	left += s.left + 8
+	for _, t := range ticks {
+		at := crisp(y.at(t.value))
+		s.line(hairline, left, at, s.right, at)
+		s.tryText(left-8-smallFont.Width(t.label), at+4, t.label, smallFont, draw.Muted)
+	}
+	return left
+}

@@ -41,20 +41,6 @@ func seriesMark(i int) mark {
 	return mark{seriesMarks[i%n].shape, seriesMarks[(i+i/n)%n].color}
 }
 
-// frame rules a plot with the ticks of its vertical scale, and returns the room right of their labels.
-func (s *sheet) frame(y scale, ticks []graduation) (left float64) {
-	for _, t := range ticks {
-		left = max(left, smallFont.Width(t.label))
-	}
-	left += s.left + 8
-	for _, t := range ticks {
-		at := crisp(y.at(t.value))
-		s.line(hairline, left, at, s.right, at)
-		s.tryText(left-8-smallFont.Width(t.label), at+4, t.label, smallFont, draw.Muted)
-	}
-	return left
-}
-
 func (w Sweep) title() string { return w.Measure + " against " + w.Parameter }
 
 func (w Sweep) layOut(s *sheet) {

@@ -29,11 +29,7 @@ func replayWAL(ctx context.Context, request job.ReplayRequest, emit func(job.Fin
 	if in.Bytes() > maxWAL {
 		return fmt.Errorf("it holds %s of WAL, and the page takes up to %s. The command takes any amount: run “walsim inspect PATH” and “walsim replay PATH”", report.Bytes(in.Bytes()), report.Bytes(maxWAL))
 	}
-	var names []string
-	for _, info := range strategy.Table {
-		names = append(names, info.Name)
-	}
-	outcome, err := replay.Run(ctx, in, request.Scenario.WithStrategies(names...), replay.Options{
+	outcome, err := replay.Run(ctx, in, request.Scenario.WithStrategies(strategy.Names()...), replay.Options{
 		Trace: true, Budget: miniature.Browser, Progress: progressTo(emit),
 		Inspected: func(found *inspect.Report) { emit(job.Finding{Sheet: new(explain.WAL(found))}) },
 		Lane:      func(index int, r result.Recovery) { emit(job.Finding{Lane: job.PackLane(index, r)}) },

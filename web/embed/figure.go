@@ -189,7 +189,7 @@ func (c *Figure) credit() string {
 }
 
 func (c *Figure) labAddress() string {
-	address := link.Link{Page: lab.Name, View: Race, Scenario: cmp.Or(c.crashed, &c.editor.Scenario)}
+	address := link.Race(*cmp.Or(c.crashed, &c.editor.Scenario))
 	if c.spec.View == Machine && c.crashed == nil {
 		address.View = Machine
 	} else if c.spec.View == Lesson {

@@ -28,7 +28,6 @@ type laneRow struct {
 	title    string // for screen readers
 	lane     scenario.Lane
 	strategy strategy.Set
-	summary  string
 	problems []string // of the values that have no control in Fields
 }
 
@@ -37,9 +36,6 @@ func (c *Lanes) rows() []laneRow {
 	for i, lane := range c.Editor.Scenario.LanesOrDefault() {
 		row := laneRow{index: i, prefix: lanePrefix(i), title: "lane " + strconv.Itoa(i+1), lane: lane}
 		row.strategy, _ = strategy.Parse(lane.Strategy) // checked already, and empty is stock
-		for _, part := range row.strategy.Parts() {
-			row.summary += part.Summary + " "
-		}
 		for _, name := range []string{"strategy", "label", "disk.profile"} {
 			if _, problem := c.Editor.shown(row.prefix + name); problem != "" {
 				row.problems = append(row.problems, problem)

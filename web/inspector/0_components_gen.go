@@ -48,7 +48,7 @@ func (c *Inspector) Build(vgin *vugu.BuildIn) (vgout *vugu.BuildOut) {
 				}
 				vgin.BuildEnv.UseComponent(vgcompKey, vgcomp) // ensure we can use this in the cache next time around
 				vgcomp.Changed = c.chooseLane
-				vgcomp.Choices = c.lanes()
+				vgcomp.Choices = c.Run.LaneChoices()
 				vgcomp.Value = strconv.Itoa(c.request.Lane)
 				vgcomp.ID = "inspector-lane"
 				vgcomp.Label = "Lane"

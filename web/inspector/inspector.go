@@ -117,13 +117,6 @@ func (c *Inspector) settled() bool {
 
 func (c *Inspector) lane() *result.Recovery { return &c.Run.Lanes()[c.request.Lane] }
 
-func (c *Inspector) lanes() (choices []ui.Choice) {
-	for i, lane := range c.Run.Lanes() {
-		choices = append(choices, ui.Choice{Value: strconv.Itoa(i), Title: report.LaneName(&lane)})
-	}
-	return choices
-}
-
 func (c *Inspector) chooseLane(value string) {
 	c.keepPage()
 	c.request.Lane, _ = strconv.Atoi(value)

@@ -156,19 +156,7 @@ func (c *Choices) save() {
 }
 
 func (c *Choices) loadFile(event vugu.DOMEvent) {
-	input := event.JSEventTarget()
-	if input.Get("files").Length() == 0 {
-		return
-	}
-	file := input.Get("files").Index(0)
-	name := file.Get("name").String()
-	browser.ReadFile(file, scenario.MaxFileBytes, func(data []byte, err error) {
-		input.Set("value", "") // so that the same file may be chosen again
-		if err == nil {
-			err = c.lab.loadFile(data)
-		}
-		if err != nil {
-			c.fileError = name + " was not loaded: " + err.Error()
-		}
+	browser.ReadChosen(event.JSEventTarget(), scenario.MaxFileBytes, c.lab.loadFile, func(name string, err error) {
+		c.fileError = name + " was not loaded: " + err.Error()
 	})
 }

@@ -59,10 +59,7 @@ func (c *Lab) entrants() []entrant {
 	var entrants []entrant
 	for _, lane := range c.editor.Plan().Lanes {
 		e := entrant{name: report.Name(lane.Label, lane.Strategy.String()), origin: lane.Strategy.Origin()}
-		for _, part := range lane.Strategy.Parts() {
-			e.summary += part.Summary + " "
-		}
-		e.summary += "Its disk allows " + report.Count(lane.Disk.IOPS) + " IOPS."
+		e.summary = lane.Strategy.Summary() + " Its disk allows " + report.Count(lane.Disk.IOPS) + " IOPS."
 		entrants = append(entrants, e)
 	}
 	return entrants

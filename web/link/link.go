@@ -41,6 +41,9 @@ type Link struct {
 	OtherModel bool
 }
 
+// Race leads to the lab, at the race that follows a scenario's own crash.
+func Race(s scenario.Scenario) Link { return Link{Page: "lab", View: "race", Scenario: &s} }
+
 // String is the fragment, with its "#". It serves as an href.
 func (l Link) String() string {
 	var out strings.Builder

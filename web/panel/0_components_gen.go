@@ -109,7 +109,7 @@ func (c *Log) Build(vgin *vugu.BuildIn) (vgout *vugu.BuildOut) {
 				}
 				vgin.BuildEnv.UseComponent(vgcompKey, vgcomp) // ensure we can use this in the cache next time around
 				vgcomp.Changed = c.choose
-				vgcomp.Choices = c.choices()
+				vgcomp.Choices = c.Run.LaneChoices()
 				vgcomp.Value = strconv.Itoa(c.chosen())
 				vgcomp.ID = "log-lane"
 				vgcomp.Label = "Lane"

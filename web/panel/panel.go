@@ -7,7 +7,6 @@ import (
 	"walsim/sim/result"
 	"walsim/web/chart"
 	"walsim/web/race"
-	"walsim/web/report"
 	"walsim/web/ui"
 )
 
@@ -49,14 +48,6 @@ type Log struct {
 	Clock *race.Clock
 
 	lane int
-}
-
-func (c *Log) choices() []ui.Choice {
-	var choices []ui.Choice
-	for i, lane := range c.Run.Lanes() {
-		choices = append(choices, ui.Choice{Value: strconv.Itoa(i), Title: report.LaneName(&lane)})
-	}
-	return choices
 }
 
 func (c *Log) choose(value string) { c.lane, _ = strconv.Atoi(value) }

@@ -8,7 +8,6 @@ import (
 
 	"walsim/sim/preset"
 	"walsim/sim/proposal"
-	"walsim/web/lab"
 	"walsim/web/link"
 	"walsim/web/report"
 )
@@ -48,7 +47,7 @@ func New() *Page {
 func show(e proposal.Experiment) experiment {
 	found, _ := preset.Find(e.Preset)
 	s, _ := e.Apply(found.Scenario) // it ran, to give the figures
-	shown := experiment{Experiment: e, href: link.Link{Page: lab.Name, View: "race", Scenario: &s}.String()}
+	shown := experiment{Experiment: e, href: link.Race(s).String()}
 	for _, f := range e.Figures {
 		if f.Headline {
 			shown.headlines = append(shown.headlines, f)

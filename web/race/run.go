@@ -2,9 +2,13 @@
 package race
 
 import (
+	"strconv"
+
 	"walsim/sim/result"
 	"walsim/sim/scenario"
 	"walsim/web/job"
+	"walsim/web/report"
+	"walsim/web/ui"
 	"walsim/web/worker"
 )
 
@@ -69,6 +73,14 @@ func (r *Run) Lanes() []result.Recovery {
 		return nil
 	}
 	return r.Result.Recoveries
+}
+
+// LaneChoices names those lanes for a select, with each one's index as its value.
+func (r *Run) LaneChoices() (choices []ui.Choice) {
+	for i := range r.Lanes() {
+		choices = append(choices, ui.Choice{Value: strconv.Itoa(i), Title: report.LaneName(&r.Lanes()[i])})
+	}
+	return choices
 }
 
 func (r *Run) receive(event job.RunEvent) {

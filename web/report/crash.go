@@ -43,3 +43,19 @@ func Backlog(r *result.Result, plan scenario.Plan) string {
 	return fmt.Sprintf("%s, and %s with %s of WAL to replay: %s and %s, on %s.", work, end, Bytes(r.WAL.Bytes),
 		Counted(r.WAL.Records, "record"), Counted(r.WAL.FullPageImages, "full-page image"), Counted(r.WAL.DistinctPages, "distinct page"))
 }
+
+// Damage says what a crash lost.
+func Damage(d result.Damage) string {
+	losses := []string{Counted(d.LostBuffers, "changed page") + " in shared buffers"}
+	if d.LostCachePages > 0 {
+		losses = append(losses, Count(d.LostCachePages)+" in the page cache")
+	}
+	if d.OpenTransactions > 0 {
+		losses = append(losses, Counted(int64(d.OpenTransactions), "unfinished transaction"))
+	}
+	text := "The crash lost " + List(losses) + "."
+	if d.TornPages > 0 {
+		text += " It tore " + Counted(d.TornPages, "page") + " on the disk."
+	}
+	return text
+}

@@ -47,7 +47,7 @@ func Verdict(r *result.Recovery) string {
 		return "did not start"
 	}
 	for _, problem := range r.Problems {
-		if problem.FoundBy == "engine" {
+		if problem.FoundBy == result.FoundByEngine {
 			return "failed"
 		}
 	}

@@ -6,6 +6,8 @@ import (
 	"math"
 	"strconv"
 	"strings"
+
+	"walsim/internal/usertext"
 )
 
 // Seconds writes a duration to about three digits: "42 ms", "0.61 s", "21.0 s", "507 s", "17.5 min".
@@ -87,10 +89,4 @@ func fixed(n float64, decimals int) string {
 }
 
 // List joins words as a sentence does: "a, b and c".
-func List(words []string) string {
-	if len(words) < 2 {
-		return strings.Join(words, "")
-	}
-	last := len(words) - 1
-	return strings.Join(words[:last], ", ") + " and " + words[last]
-}
+func List(words []string) string { return usertext.And(words) }

@@ -157,69 +157,11 @@ func failure(lane *result.Recovery) string {
 	if lane.Opened {
 		text = fmt.Sprintf("%s opens after %s, but fails verification", subject(lane), Seconds(lane.TimeToAcceptS))
 		if len(lane.Problems) > 0 && lane.Problems[0].When == result.WhileRunning {
-			text = fmt.Sprintf("%s opens after %s, and then stops with an error", LaneName(lane), Seconds(lane.TimeToAcceptS))
+			text = fmt.Sprintf("%s opens after %s, and then stops with an error", subject(lane), Seconds(lane.TimeToAcceptS))
 		}
 	}
 	if len(lane.Problems) > 0 {
 		text += ": " + strings.TrimSuffix(lane.Problems[0].What, ".")
 	}
 	return text + "."
-}
-
-// Bottleneck is the longest phase before a lane's last server accepts connections, or nil if it has none.
-func Bottleneck(lane *result.Recovery) *result.Phase {
-	var longest *result.Phase
-	_, phases := starts(lane)
-	for i := range phases {
-		phase := &phases[i]
-		if phase.Name == result.PhaseDrain || lane.Opened && phase.StartS >= lane.TimeToAcceptS {
-			continue
-		}
-		if longest == nil || phase.EndS-phase.StartS > longest.EndS-longest.StartS {
-			longest = phase
-		}
-	}
-	return longest
-}
-
-// Wait says what a lane spent its downtime on, or nothing if it never opened.
-func Wait(lane *result.Recovery) string {
-	phase := Bottleneck(lane)
-	if phase == nil || !lane.Opened || lane.TimeToAcceptS == 0 {
-		return ""
-	}
-	where := map[result.PhaseName]string{
-		result.PhaseSync:       "starting and syncing its files",
-		result.PhaseRedo:       "in redo",
-		result.PhaseScan:       "scanning the WAL",
-		result.PhaseCheckpoint: "on the closing checkpoint",
-	}[phase.Name]
-	whole, seconds := "downtime", lane.TimeToAcceptS
-	if count, last := starts(lane); count > 1 {
-		whole, seconds = "last recovery", seconds-last[0].StartS
-	}
-	text := fmt.Sprintf("%s spends %s of its %s %s", subject(lane), Percent(min(1, (phase.EndS-phase.StartS)/seconds)), whole, where)
-	if activity, share := Chief(phase.Spent); share > 0.5 && phase.Name == result.PhaseRedo && phase.Limit != result.LimitCPU {
-		text += ", mostly " + activity
-	}
-	if phase.Limit != "" {
-		text += ", limited by " + LimitTitle(phase.Limit)
-	}
-	return text + "."
-}
-
-// Damage says what a crash lost.
-func Damage(d result.Damage) string {
-	losses := []string{Counted(d.LostBuffers, "changed page") + " in shared buffers"}
-	if d.LostCachePages > 0 {
-		losses = append(losses, Count(d.LostCachePages)+" in the page cache")
-	}
-	if d.OpenTransactions > 0 {
-		losses = append(losses, Counted(int64(d.OpenTransactions), "unfinished transaction"))
-	}
-	text := "The crash lost " + List(losses) + "."
-	if d.TornPages > 0 {
-		text += " It tore " + Counted(d.TornPages, "page") + " on the disk."
-	}
-	return text
 }

@@ -37,9 +37,7 @@ func (c *Panel) Init() {
 func (c *Panel) base() scenario.Scenario {
 	var names []string
 	if c.everyStrategy {
-		for _, info := range strategy.Table {
-			names = append(names, info.Name)
-		}
+		names = strategy.Names()
 	}
 	for _, lane := range c.run.Plan.Lanes {
 		if name := lane.Strategy.String(); !slices.Contains(names, name) {

@@ -15,15 +15,15 @@ import (
 
 // Measure is a figure that a sweep can plot.
 type Measure struct {
-	Name, Title string
-	seconds     func(*result.Recovery) float64
+	Title   string
+	seconds func(*result.Recovery) float64
 }
 
 // Measures lists them, the default first.
 var Measures = []Measure{
-	{"accept", "Time to accept connections", func(r *result.Recovery) float64 { return r.TimeToAcceptS }},
-	{"normal", "Time to 90% of normal throughput", func(r *result.Recovery) float64 { return r.BackToNormalS }},
-	{"recovered", "Time to full recovery", func(r *result.Recovery) float64 { return r.FullyRecoveredS }},
+	{"Time to accept connections", func(r *result.Recovery) float64 { return r.TimeToAcceptS }},
+	{"Time to 90% of normal throughput", func(r *result.Recovery) float64 { return r.BackToNormalS }},
+	{"Time to full recovery", func(r *result.Recovery) float64 { return r.FullyRecoveredS }},
 }
 
 // Sweep runs its points one after another, and plots them as they arrive.

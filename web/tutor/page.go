@@ -103,20 +103,8 @@ func terms() []string {
 }
 
 func (c *Page) openFile(event vugu.DOMEvent) {
-	input := event.JSEventTarget()
-	if input.Get("files").Length() == 0 {
-		return
-	}
-	file := input.Get("files").Index(0)
-	name := file.Get("name").String()
-	browser.ReadFile(file, lesson.MaxBytes, func(data []byte, err error) {
-		if err == nil {
-			err = c.follow(data)
-		}
-		if err != nil {
-			c.problem = name + " was not opened: " + err.Error()
-		}
-		input.Set("value", "") // so that the same file may be chosen again
+	browser.ReadChosen(event.JSEventTarget(), lesson.MaxBytes, c.follow, func(name string, err error) {
+		c.problem = name + " was not opened: " + err.Error()
 	})
 }
 

@@ -196,5 +196,5 @@ func (c *Reader) following() *lesson.Lesson {
 }
 
 func (c *Reader) labLink() string {
-	return link.Link{View: "race", Scenario: &c.lesson.Runs[0].Scenario.Scenario}.String()
+	return link.Race(c.lesson.Runs[0].Scenario.Scenario).String()
 }

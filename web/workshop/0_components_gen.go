@@ -10,6 +10,7 @@ import "github.com/vugu/vugu"
 import js "github.com/vugu/vugu/js"
 import "log"
 
+import "walsim/web/link"
 import "walsim/web/race"
 import "walsim/web/room"
 import "walsim/web/ui"
@@ -19,7 +20,6 @@ import "walsim/web/report"
 import "cmp"
 
 import "walsim/web/challenge"
-import "walsim/web/link"
 
 func (c *Brief) Build(vgin *vugu.BuildIn) (vgout *vugu.BuildOut) {
 
@@ -335,7 +335,7 @@ func (c *Desk) Build(vgin *vugu.BuildIn) (vgout *vugu.BuildOut) {
 						_ = vgparent
 						vgn = &vugu.VGNode{Type: vugu.VGNodeType(3), Namespace: "", Data: "a", Attr: []vugu.VGAttribute(nil)}
 						vgparent.AppendChild(vgn)
-						vgn.AddAttrInterface("href", labLink(c.chosen).String())
+						vgn.AddAttrInterface("href", link.Race(c.chosen).String())
 						{
 							vgparent := vgn
 							_ = vgparent
@@ -852,7 +852,7 @@ func (c *Host) Build(vgin *vugu.BuildIn) (vgout *vugu.BuildOut) {
 								if row.Best != nil {
 									vgn = &vugu.VGNode{Type: vugu.VGNodeType(3), Namespace: "", Data: "a", Attr: []vugu.VGAttribute{{Namespace: "", Key: "target", Val: "_blank"}, vugu.VGAttribute{Namespace: "", Key: "title", Val: "Open it in the lab"}}}
 									vgparent.AppendChild(vgn)
-									vgn.AddAttrInterface("href", labLink(row.Best.Scenario).String())
+									vgn.AddAttrInterface("href", link.Race(row.Best.Scenario).String())
 									vgn.SetInnerHTML(report.Seconds(row.Best.Seconds))
 								}
 								vgn = &vugu.VGNode{Type: vugu.VGNodeType(1), Data: "\n          "}

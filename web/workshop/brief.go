@@ -24,10 +24,9 @@ func (c *Brief) rules() string {
 
 // facts are what a prediction can go by.
 func (c *Brief) facts() string {
-	const accountsInScale = 100_000
 	s := c.Challenge.Scenario
 	plan, _ := s.Resolve() // a test runs it
-	return "pgbench's " + string(s.Workload.Kind) + " on " + report.Count(int64(s.Workload.Scale*accountsInScale)) + " accounts, " + length(s.Crash) +
+	return "pgbench's " + string(s.Workload.Kind) + " on " + report.Count(int64(plan.Workload.Accounts)) + " accounts, " + length(s.Crash) +
 		" past a checkpoint, with shared_buffers at " + s.Get("shared_buffers") + ". Simulated at 1/" + strconv.Itoa(s.Shrink) + " size on " + report.Machine(plan) + "."
 }
 

@@ -11,7 +11,6 @@ import (
 	"walsim/web/challenge"
 	"walsim/web/form"
 	"walsim/web/job"
-	"walsim/web/link"
 	"walsim/web/race"
 	"walsim/web/report"
 	"walsim/web/room"
@@ -97,7 +96,8 @@ func (c *Desk) describe() {
 		if field, ok := scenario.FindField(knob.Name()); ok {
 			each.Label, each.help = form.Title(field), field.Help
 		} else {
-			each.help = describeStrategy(each.Value)
+			set, _ := strategy.Parse(each.Value) // one of the choices
+			each.help = set.Summary()
 		}
 		each.Changed = func(choice string) { c.choose(knob, choice) }
 		for _, choice := range knob.Choices {
@@ -109,14 +109,6 @@ func (c *Desk) describe() {
 		}
 		c.controls = append(c.controls, each)
 	}
-}
-
-func describeStrategy(name string) (text string) {
-	set, _ := strategy.Parse(name) // one of the choices
-	for _, part := range set.Parts() {
-		text += part.Summary + " "
-	}
-	return text
 }
 
 func (c *Desk) choose(knob challenge.Knob, choice string) {
@@ -216,5 +208,3 @@ func (c *Desk) submitLabel() string {
 }
 
 func (c *Desk) submit() { c.guest.submit(room.Entry{Scenario: c.chosen.JSON()}, c.summary()) }
-
-func labLink(s scenario.Scenario) link.Link { return link.Link{View: "race", Scenario: &s} }

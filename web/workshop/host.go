@@ -12,6 +12,7 @@ import (
 	"walsim/web/browser"
 	"walsim/web/challenge"
 	"walsim/web/job"
+	"walsim/web/link"
 	"walsim/web/race"
 	"walsim/web/report"
 	"walsim/web/room"
@@ -162,7 +163,7 @@ func (c *Host) saveCSV() {
 	browser.Download("walsim-room.csv", "text/csv", []byte(byteOrderMark+c.board.CSV(c.room.State, func(t *board.Trial) report.Provenance {
 		plan, _ := t.Scenario.Resolve() // it has run
 		from := race.ProvenanceOf(plan, plan.Shrink)
-		from.Reproduce = labLink(t.Scenario).Address()
+		from.Reproduce = link.Race(t.Scenario).Address()
 		return from
 	})))
 }

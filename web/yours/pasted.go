@@ -69,7 +69,7 @@ func (c *Pasted) ask(reveal bool) {
 	c.work.begin(func(found job.Finding) {
 		c.answer.show(*found.Sheet, adviceProvenance(found.Scenario))
 		if found.Scenario != nil {
-			c.labLink = link.Link{Page: "lab", View: "race", Scenario: found.Scenario}.String()
+			c.labLink = link.Race(*found.Scenario).String()
 		} else if reveal {
 			dom.AfterRender(func() { ui.Reveal("yours-headline") })
 		}
@@ -100,20 +100,3 @@ func (c *Pasted) copy() {
 		c.copied = "Copied"
 	}
 }
-
-// Questions is the form for the main questions, or for the others.
-type Questions struct {
-	Main    bool
-	Answers question.Answers
-	Changed func(name question.Name, value string)
-}
-
-func (c *Questions) problem(q question.Question) string {
-	_, err := question.Answers{q.Name: c.Answers[q.Name]}.Check()
-	if fault, ok := errors.AsType[*scenario.FieldError](err); ok {
-		return fault.Message
-	}
-	return ""
-}
-
-func idOf(q question.Question) string { return "ask-" + string(q.Name) }

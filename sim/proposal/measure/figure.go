@@ -30,9 +30,7 @@ func withinPoints(points float64) tolerance {
 	}}
 }
 
-var (
-	withinTwofold = tolerance{"a factor of 2", func(r proposal.Range) proposal.Range { return proposal.Range{Low: r.Low / 2, High: r.High * 2} }}
-)
+var withinTwofold = tolerance{"a factor of 2", func(r proposal.Range) proposal.Range { return proposal.Range{Low: r.Low / 2, High: r.High * 2} }}
 
 type figure struct {
 	proposal.Figure

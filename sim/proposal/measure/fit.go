@@ -37,19 +37,19 @@ func (e experiment) fit(folder presetFolder, s scenario.Scenario) (scenario.Scen
 	if len(e.knobs) > len(targets) {
 		return s, fmt.Errorf("%d knobs for %d figures", len(e.knobs), len(targets))
 	}
-	errors, err := misfit(s, targets)
-	for round := 0; err == nil && round < rounds && norm(errors) > closeEnough; round++ {
-		log.Printf("%s: off by %.3f", e.preset, errors)
+	misses, err := misfit(s, targets)
+	for round := 0; err == nil && round < rounds && norm(misses) > closeEnough; round++ {
+		log.Printf("%s: off by %.3f", e.preset, misses)
 		var slopes [][]float64
-		if slopes, err = e.slopes(s, targets, errors); err != nil {
+		if slopes, err = e.slopes(s, targets, misses); err != nil {
 			break
 		}
 		improved := false
 		for damping := leastDamping; damping < 2 && !improved; damping *= 10 {
-			next := e.turned(s, solve(slopes, errors, damping))
+			next := e.turned(s, solve(slopes, misses, damping))
 			// A step out of a field's range is only a step too far.
-			if nextErrors, err := misfit(next, targets); err == nil && norm(nextErrors) < norm(errors) {
-				s, errors, improved = next, nextErrors, true
+			if nextMisses, err := misfit(next, targets); err == nil && norm(nextMisses) < norm(misses) {
+				s, misses, improved = next, nextMisses, true
 			}
 		}
 		if !improved {
@@ -66,13 +66,13 @@ func misfit(s scenario.Scenario, targets []figure) ([]float64, error) {
 	if err != nil {
 		return nil, err
 	}
-	errors := make([]float64, len(targets))
+	misses := make([]float64, len(targets))
 	for i, target := range targets {
-		if errors[i] = math.Log(target.read(r) / target.Published.Low); target.Role == proposal.Matched {
-			errors[i] *= matchWeight
+		if misses[i] = math.Log(target.read(r) / target.Published.Low); target.Role == proposal.Matched {
+			misses[i] *= matchWeight
 		}
 	}
-	return errors, nil
+	return misses, nil
 }
 
 // turned multiplies each knob by e to the power of its step.
@@ -87,7 +87,7 @@ func (e experiment) turned(s scenario.Scenario, step []float64) scenario.Scenari
 }
 
 // slopes probes how each knob moves each error.
-func (e experiment) slopes(s scenario.Scenario, targets []figure, errors []float64) ([][]float64, error) {
+func (e experiment) slopes(s scenario.Scenario, targets []figure, misses []float64) ([][]float64, error) {
 	slopes := make([][]float64, len(e.knobs))
 	for knob := range slopes {
 		probe := make([]float64, len(e.knobs))
@@ -97,15 +97,15 @@ func (e experiment) slopes(s scenario.Scenario, targets []figure, errors []float
 			return nil, err
 		}
 		for i := range probed {
-			slopes[knob] = append(slopes[knob], (errors[i]-probed[i])/probeStep)
+			slopes[knob] = append(slopes[knob], (misses[i]-probed[i])/probeStep)
 		}
 	}
 	return slopes, nil
 }
 
 // solve finds the turn that would cancel the errors, held back by damping.
-func solve(slopes [][]float64, errors []float64, damping float64) []float64 {
-	step, left := make([]float64, len(slopes)), slices.Clone(errors)
+func solve(slopes [][]float64, misses []float64, damping float64) []float64 {
+	step, left := make([]float64, len(slopes)), slices.Clone(misses)
 	for range 1000 { // coordinate descent on the linear model
 		for knob, slope := range slopes {
 			change := -(dot(slope, left) + damping*step[knob]) / (dot(slope, slope) + damping)

@@ -16,7 +16,7 @@ const (
 type window struct {
 	preset                               string
 	gigabytes, records, pages            float64
-	accept, redo, redoWait, checkpoint   float64 // stock
+	redo, redoWait, checkpoint           float64 // stock
 	patchedAccept, scanWait, drain       float64
 	speedUp, stockScan, patchedFirstScan float64
 }
@@ -130,10 +130,10 @@ var onDemand = post{
 			"so the scan's advice covers only the first 1,280 kB of each segment. The scan does not prefetch data pages. No clients resume.",
 	},
 	experiments: []experiment{
-		window{"on-demand-a", 2.0, 5.4e6, 220_823, 15.1, 5.8, 0, 9.2, 2.7, 0, 37.2, 5.5, 1.3, 2.4}.experiment(),
-		window{"on-demand-b", 2.7, 9.0e6, 270_127, 96.1, 65.7, 50.8, 30.4, 43.0, 35.5, 73.3, 2.2, 1.7, 3.2}.experiment(),
-		window{"on-demand-c", 9.9, 57.6e6, 648_284, 199.4, 173.3, 121.1, 26.1, 106.4, 59.0, 506.8, 1.9, 10.4, 72.6}.experiment(),
-		withoutCheckpointFit(window{"on-demand-d", 1.8, 18.4e6, 323_250, 197.2, 165.7, 150.2, 31.6, 40.0, 28.2, 45.3, 4.9, 1.5, 3.9}.experiment()),
+		window{"on-demand-a", 2.0, 5.4e6, 220_823, 5.8, 0, 9.2, 2.7, 0, 37.2, 5.5, 1.3, 2.4}.experiment(),
+		window{"on-demand-b", 2.7, 9.0e6, 270_127, 65.7, 50.8, 30.4, 43.0, 35.5, 73.3, 2.2, 1.7, 3.2}.experiment(),
+		window{"on-demand-c", 9.9, 57.6e6, 648_284, 173.3, 121.1, 26.1, 106.4, 59.0, 506.8, 1.9, 10.4, 72.6}.experiment(),
+		withoutCheckpointFit(window{"on-demand-d", 1.8, 18.4e6, 323_250, 165.7, 150.2, 31.6, 40.0, 28.2, 45.3, 4.9, 1.5, 3.9}.experiment()),
 		truncation(), onGP3("on-demand-gp3-10gb"), onGP3("on-demand-gp3-50gb"),
 	},
 }

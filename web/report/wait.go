@@ -1,0 +1,49 @@
+package report
+
+import (
+	"fmt"
+
+	"walsim/sim/result"
+)
+
+// Bottleneck is the longest phase before a lane's last server accepts connections, or nil if it has none.
+func Bottleneck(lane *result.Recovery) *result.Phase {
+	var longest *result.Phase
+	_, phases := starts(lane)
+	for i := range phases {
+		phase := &phases[i]
+		if phase.Name == result.PhaseDrain || lane.Opened && phase.StartS >= lane.TimeToAcceptS {
+			continue
+		}
+		if longest == nil || phase.EndS-phase.StartS > longest.EndS-longest.StartS {
+			longest = phase
+		}
+	}
+	return longest
+}
+
+// Wait says what a lane spent its downtime on, or nothing if it never opened.
+func Wait(lane *result.Recovery) string {
+	phase := Bottleneck(lane)
+	if phase == nil || !lane.Opened || lane.TimeToAcceptS == 0 {
+		return ""
+	}
+	where := map[result.PhaseName]string{
+		result.PhaseSync:       "starting and syncing its files",
+		result.PhaseRedo:       "in redo",
+		result.PhaseScan:       "scanning the WAL",
+		result.PhaseCheckpoint: "on the closing checkpoint",
+	}[phase.Name]
+	whole, seconds := "downtime", lane.TimeToAcceptS
+	if count, last := starts(lane); count > 1 {
+		whole, seconds = "last recovery", seconds-last[0].StartS
+	}
+	text := fmt.Sprintf("%s spends %s of its %s %s", subject(lane), Percent(min(1, (phase.EndS-phase.StartS)/seconds)), whole, where)
+	if activity, share := Chief(phase.Spent); share > 0.5 && phase.Name == result.PhaseRedo && phase.Limit != result.LimitCPU {
+		text += ", mostly " + activity
+	}
+	if phase.Limit != "" {
+		text += ", limited by " + LimitTitle(phase.Limit)
+	}
+	return text + "."
+}
