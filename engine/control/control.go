@@ -16,9 +16,9 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
-	"hash/crc32"
 	"slices"
 
+	"walsim/engine/crc"
 	"walsim/engine/pg"
 	"walsim/engine/wal"
 )
@@ -116,8 +116,6 @@ type release struct {
 
 var releases = []release{{15, 1300, 202209061, 288}, {16, 1300, 202307071, 288}, {17, 1700, 202406281, 288}, {18, 1800, 202506291, 292}}
 
-func crcOf(covered []byte) uint32 { return crc32.Checksum(covered, crc32.MakeTable(crc32.Castagnoli)) }
-
 // Bytes is the whole file.
 func (f File) Bytes() []byte {
 	l := defaults
@@ -132,7 +130,7 @@ func (f File) Bytes() []byte {
 	r := releases[cmp.Or(f.Version, wal.NewestVersion)-wal.OldestVersion]
 	l.Version, l.Catalog = r.version, r.catalog
 	data, at := appendFixed(make([]byte, 0, FileSize), l)[:FileSize], r.crcOffset
-	binary.LittleEndian.PutUint32(data[at:], crcOf(data[:at]))
+	binary.LittleEndian.PutUint32(data[at:], crc.Update(0, data[:at]))
 	return data
 }
 
@@ -148,7 +146,7 @@ func Parse(data []byte) (File, error) {
 			l.Version, l.Catalog, wal.OldestVersion, wal.NewestVersion)
 	}
 	switch at := releases[known].crcOffset; {
-	case binary.LittleEndian.Uint32(data[at:]) != crcOf(data[:at]):
+	case binary.LittleEndian.Uint32(data[at:]) != crc.Update(0, data[:at]):
 		return File{}, errors.New("pg_control does not match its CRC")
 	case l.BlockSize != pg.BlockSize || l.WALBlockSize != pg.BlockSize:
 		return File{}, fmt.Errorf("pg_control is from a server built with pages of %d bytes and WAL pages of %d; only %d is supported",

@@ -1,9 +1,9 @@
 package page
 
 import (
-	"encoding/binary"
 	"fmt"
 
+	"walsim/engine/le"
 	"walsim/engine/pg"
 )
 
@@ -33,16 +33,18 @@ func (p *Page) checksum(block pg.BlockNumber) uint16 {
 	return uint16(folded%65535 + 1)
 }
 
+// mixRowsPortably takes four rows of four columns at a time: four hashes stay in
+// registers, and wasm pays dearly for each turn of a loop.
 func mixRowsPortably(sums *[32]uint32, p *Page) {
-	const rowBytes, columns = 128, 4 // four hashes at a time stay in registers
-	for column := 0; column < len(sums); column += columns {
+	const rowBytes = 128
+	for column := 0; column < len(sums); column += 4 {
 		a, b, c, d := sums[column], sums[column+1], sums[column+2], sums[column+3]
-		for at := column * 4; at <= pg.BlockSize-columns*4; at += rowBytes {
-			words := p[at : at+columns*4]
-			a = mix(a, binary.LittleEndian.Uint32(words))
-			b = mix(b, binary.LittleEndian.Uint32(words[4:]))
-			c = mix(c, binary.LittleEndian.Uint32(words[8:]))
-			d = mix(d, binary.LittleEndian.Uint32(words[12:]))
+		for at := column * 4; at < pg.BlockSize; at += 4 * rowBytes {
+			w := (*[3*rowBytes + 16]byte)(p[at:])
+			a = mix(mix(mix(mix(a, le.Uint32(w[0:])), le.Uint32(w[128:])), le.Uint32(w[256:])), le.Uint32(w[384:]))
+			b = mix(mix(mix(mix(b, le.Uint32(w[4:])), le.Uint32(w[132:])), le.Uint32(w[260:])), le.Uint32(w[388:]))
+			c = mix(mix(mix(mix(c, le.Uint32(w[8:])), le.Uint32(w[136:])), le.Uint32(w[264:])), le.Uint32(w[392:]))
+			d = mix(mix(mix(mix(d, le.Uint32(w[12:])), le.Uint32(w[140:])), le.Uint32(w[268:])), le.Uint32(w[396:]))
 		}
 		sums[column], sums[column+1], sums[column+2], sums[column+3] = a, b, c, d
 	}

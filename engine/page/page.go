@@ -10,8 +10,7 @@
 package page
 
 import (
-	"encoding/binary"
-
+	"walsim/engine/le"
 	"walsim/engine/pg"
 )
 
@@ -37,16 +36,16 @@ const (
 type Page [pg.BlockSize]byte
 
 // Uint16 reads the field at a byte offset.
-func (p *Page) Uint16(at int) uint16 { return binary.LittleEndian.Uint16(p[at:]) }
+func (p *Page) Uint16(at int) uint16 { return le.Uint16(p[at:]) }
 
 // Uint32 reads the field at a byte offset.
-func (p *Page) Uint32(at int) uint32 { return binary.LittleEndian.Uint32(p[at:]) }
+func (p *Page) Uint32(at int) uint32 { return le.Uint32(p[at:]) }
 
 // SetUint16 writes the field at a byte offset.
-func (p *Page) SetUint16(at int, v uint16) { binary.LittleEndian.PutUint16(p[at:], v) }
+func (p *Page) SetUint16(at int, v uint16) { le.PutUint16(p[at:], v) }
 
 // SetUint32 writes the field at a byte offset.
-func (p *Page) SetUint32(at int, v uint32) { binary.LittleEndian.PutUint32(p[at:], v) }
+func (p *Page) SetUint32(at int, v uint32) { le.PutUint32(p[at:], v) }
 
 // Init makes an empty page that ends in special bytes of special space.
 func (p *Page) Init(special int) {

@@ -6,6 +6,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"walsim/engine/le"
 	"walsim/engine/pg"
 )
 

@@ -1,10 +1,10 @@
 package wal
 
 import (
-	"hash/crc32"
-
 	"github.com/pierrec/lz4/v4"
 
+	"walsim/engine/crc"
+	"walsim/engine/le"
 	"walsim/engine/page"
 	"walsim/engine/pg"
 )
@@ -36,14 +36,12 @@ const (
 // crcOffset is where a record's header keeps its CRC.
 const crcOffset = 20
 
-var castagnoli = crc32.MakeTable(crc32.Castagnoli)
-
 // recordCRC computes the CRC, and may move the record to make room after it.
 // Copying the header behind the body lets one call cover both, which for a small
 // record is much of the cost of reading it.
 func recordCRC(record []byte) ([]byte, uint32) {
 	covered := append(record, record[:crcOffset]...)
-	return covered[:len(record)], crc32.Update(0, castagnoli, covered[RecordHeaderSize:])
+	return covered[:len(record)], crc.Update(0, covered[RecordHeaderSize:])
 }
 
 // Encoder turns drafts into records.
@@ -80,8 +78,8 @@ func (e *Encoder) Encode(d *Draft, xid pg.XID, prev, redo pg.LSN) []byte {
 	}
 	out = append(append(out, e.payload...), d.Main...)
 	le.PutUint32(out, uint32(len(out)))
-	out, crc := recordCRC(out)
-	le.PutUint32(out[crcOffset:], crc)
+	out, sum := recordCRC(out)
+	le.PutUint32(out[crcOffset:], sum)
 	e.record = out
 	return out
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"testing"
 
+	"walsim/engine/le"
 	"walsim/engine/page"
 	"walsim/engine/pg"
 )

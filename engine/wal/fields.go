@@ -1,8 +1,7 @@
 package wal
 
 import (
-	"encoding/binary"
-
+	"walsim/engine/le"
 	"walsim/engine/pg"
 )
 
@@ -26,7 +25,7 @@ func (f *Fields) Skip(n int) []byte {
 }
 
 // Uint32 reads the next four bytes.
-func (f *Fields) Uint32() uint32 { return binary.LittleEndian.Uint32(f.Skip(4)) }
+func (f *Fields) Uint32() uint32 { return le.Uint32(f.Skip(4)) }
 
 // OID reads an object id.
 func (f *Fields) OID() pg.OID { return pg.OID(f.Uint32()) }
@@ -37,7 +36,7 @@ func (f *Fields) Rel() pg.Rel { return pg.Rel{Tablespace: f.OID(), Database: f.O
 // AppendUint32s adds four-byte fields to a record's data.
 func AppendUint32s[T ~uint32](dst []byte, values ...T) []byte {
 	for _, v := range values {
-		dst = binary.LittleEndian.AppendUint32(dst, uint32(v))
+		dst = le.AppendUint32(dst, uint32(v))
 	}
 	return dst
 }

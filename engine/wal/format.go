@@ -1,14 +1,12 @@
 package wal
 
 import (
-	"encoding/binary"
 	"fmt"
 	"strconv"
 
+	"walsim/engine/le"
 	"walsim/engine/pg"
 )
-
-var le = binary.LittleEndian
 
 // Sizes of the fixed parts of the log.
 const (

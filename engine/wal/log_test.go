@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"testing"
 
+	"walsim/engine/le"
 	"walsim/engine/page"
 	"walsim/engine/pg"
 )

@@ -6,6 +6,7 @@ import (
 	"io"
 	"io/fs"
 
+	"walsim/engine/le"
 	"walsim/engine/pg"
 )
 

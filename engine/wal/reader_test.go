@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"testing"
 
+	"walsim/engine/le"
 	"walsim/engine/pg"
 )
 

@@ -2,13 +2,13 @@ package replay
 
 import (
 	"crypto/sha256"
-	"encoding/binary"
 	"encoding/hex"
 	"fmt"
-	"hash/crc32"
 
 	"walsim/engine/access"
 	"walsim/engine/btree"
+	"walsim/engine/crc"
+	"walsim/engine/le"
 	"walsim/engine/page"
 	"walsim/engine/pg"
 	"walsim/engine/wal"
@@ -35,7 +35,7 @@ func newChecker(stats *wal.Stats, scope scope) *checker {
 }
 
 func (c *checker) check(view access.View) (digest string, problems []string) {
-	sum, scratch, castagnoli := sha256.New(), new(page.Page), crc32.MakeTable(crc32.Castagnoli)
+	sum, scratch := sha256.New(), new(page.Page)
 	var summary []byte
 	for _, fork := range c.forks {
 		length := view.Blocks(fork.Fork)
@@ -58,7 +58,7 @@ func (c *checker) check(view access.View) (digest string, problems []string) {
 				continue
 			}
 			const checksumAt, flagsAt = 8, 10 // a page in memory has no checksum yet
-			summary = binary.LittleEndian.AppendUint32(summary, crc32.Update(crc32.Checksum(p[:checksumAt], castagnoli), castagnoli, p[flagsAt:]))
+			summary = le.AppendUint32(summary, crc.Update(crc.Update(0, p[:checksumAt]), p[flagsAt:]))
 		}
 		sum.Write(summary)
 	}

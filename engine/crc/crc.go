@@ -1,0 +1,9 @@
+// Package crc is CRC-32C, which guards WAL records and pg_control.
+package crc
+
+import "hash/crc32"
+
+var castagnoli = crc32.MakeTable(crc32.Castagnoli)
+
+// Update returns the CRC of the bytes that gave sum, and then p. That of no bytes is 0.
+func Update(sum uint32, p []byte) uint32 { return update(sum, p) }
