@@ -32,6 +32,9 @@ func (tab *Tab) Load(address string) {
 	tab.Wait(`[data-state="running"]`)
 }
 
+// Follow changes the address's fragment, as a link within the page does.
+func (tab *Tab) Follow(fragment string) { Eval[string](tab, "location.hash = "+quote(fragment)) }
+
 // Address is the tab's URL.
 func (tab *Tab) Address() string { return Eval[string](tab, "location.href") }
 

@@ -232,3 +232,15 @@ func TestTheEmbedButtonWritesSnippetsThatWork(t *testing.T) {
 		wantText(t, figure.Text("h1"), headline)
 	}
 }
+
+func TestAFigureSurvivesChangesOfItsAddress(t *testing.T) {
+	figure := "#v=1&page=embed&s=" + link.EncodeScenario(small())
+	tab := browsertest.Open(t, figure+"&view=machine")
+	tab.Wait(figureDone)
+	for params, says := range map[string]string{"&controls=bogus+inspect": `"bogus" is not`, "&view=sweep&values=5,6": "gp3 allows"} {
+		tab.Follow(figure + params)
+		tab.WaitText("[role=alert]", says)
+	}
+	tab.Follow(figure + "&controls=inspect")
+	tab.Wait(inspectorSettled)
+}

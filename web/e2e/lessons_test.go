@@ -67,7 +67,7 @@ func TestLessonsAreAccessible(t *testing.T) {
 	l := lesson.All()[0]
 	for i := range l.Steps {
 		tab.Prefer([]string{"light", "dark"}[i%2], true)
-		browsertest.Eval[string](tab, fmt.Sprintf(`location.hash = "%s&view=%s&step=%d"`, lessonsPage, l.Name, i+1))
+		tab.Follow(fmt.Sprintf("%s&view=%s&step=%d", lessonsPage, l.Name, i+1))
 		tab.Wait(atStep(i + 1))
 		tab.CheckAccessibility()
 	}
@@ -126,6 +126,18 @@ func TestATeachersOwnLessonFile(t *testing.T) {
 	wantText(t, tab.Text(".tutor-text"), "<i>my</i> bank")
 	tab.Click("#step-next")
 	wantText(t, tab.Text(".tutor-broken"), "lost_buffers < 0")
+}
+
+func TestAPictureThatNeedsNoRunCanBeSaved(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "bars.json")
+	text := `{"version": 1, "title": "Bars", "runs": [{"name": "r", "lanes": ["a", "b"], "scenario": {"version": 1}}],
+		"steps": [{"title": "Two", "show": {"picture": "bars", "bars": [{"title": "Plain", "bars": [{"name": "two", "value": "2"}]}]}}]}`
+	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	tab := browsertest.Open(t, lessonsPage)
+	tab.Upload("#open-lesson", path)
+	wantText(t, string(saved(t, tab, "#picture-svg")), "Plain")
 }
 
 // BenchmarkLessons opens each lesson in a new tab, and times its first step and all of its runs.

@@ -69,7 +69,7 @@ func TestADamagedLinkOffersTheDefault(t *testing.T) {
 	tab := browsertest.Open(t, whole[:len(whole)-9])
 	tab.WaitText("#damaged-link", "cut short")
 	for damaged, says := range map[string]string{fragment("race", impossible): "disk.iops", "#v=1&page=nowhere": "names a page"} {
-		browsertest.Eval[string](tab, `location.hash = "`+damaged+`"`)
+		tab.Follow(damaged)
 		tab.WaitText("#damaged-link", says)
 	}
 	tab.Click("#damaged-link a")

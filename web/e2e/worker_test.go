@@ -26,7 +26,7 @@ func TestCancelKeepsThePageUsable(t *testing.T) {
 	tab.WaitFor(`document.querySelector("progress")?.value > 0`)
 	tab.Click(".race-cancel")
 	tab.WaitText(".race-status", "You cancelled")
-	browsertest.Eval[string](tab, `location.hash = "`+fragment("race", small())+`"`)
+	tab.Follow(fragment("race", small()))
 	tab.Wait(raceDone)
 }
 

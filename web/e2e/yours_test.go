@@ -68,6 +68,11 @@ func TestChosenFilesBadInputAndCancelling(t *testing.T) {
 	tab := openYours(t, "log")
 	paste(tab, "<b>hello</b>")
 	tab.WaitText("#yours-error", "holds no crash recovery log")
+	tab.Click("#yours-view-wal")
+	tab.Click("#yours-view-log")
+	if kept := tab.Property("#yours-text", "value"); kept != "<b>hello</b>" {
+		t.Errorf("after a look at the other tab, the text is %q", kept)
+	}
 	tab.Type("#ask-deadline", "soon")
 	tab.WaitText("#ask-deadline-note", "is not a number")
 	tab.Type("#ask-deadline", "30s")

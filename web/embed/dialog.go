@@ -89,7 +89,8 @@ func (c *Dialog) Compute() {
 }
 
 func (c *Dialog) makeStill() {
-	if s := *c.spec.Scenario; !c.run.Request.Scenario.Equal(s) {
+	neverRan := !c.run.Request.Trace
+	if s := *c.spec.Scenario; neverRan || !c.run.Request.Scenario.Equal(s) {
 		c.run.Start(job.RunRequest{Scenario: s, Trace: true})
 	}
 	if want := (drawing{c.run.Result, c.spec.View}); c.run.Done() && want != c.drawn {

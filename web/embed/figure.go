@@ -25,9 +25,10 @@ import (
 // Figure is one view of one scenario, with the controls that its author chose.
 // It leaves the address alone, which in a frame is part of the host's history.
 type Figure struct {
-	spec    Spec
-	problem error
-	editor  form.Editor
+	spec Spec
+	// mistake is the author's, and hides the figure. problem is a sweep's, which a reader's next change may mend.
+	mistake, problem error
+	editor           form.Editor
 	// crashed is the scenario whose race is on show, or nil.
 	crashed *scenario.Scenario
 
@@ -61,9 +62,10 @@ func New() *Figure {
 
 // Open implements app.Page. It shows an author's mistakes itself, since they are no damage to a link.
 func (c *Figure) Open(address link.Link) error {
-	c.spec = specOf(address)
+	c.Destroy()
+	c.spec, c.problem = specOf(address), nil
 	var shown scenario.Scenario
-	if shown, c.problem = c.spec.check(); c.problem != nil {
+	if shown, c.mistake = c.spec.check(); c.mistake != nil {
 		c.reveal()
 		return nil
 	}
@@ -71,6 +73,16 @@ func (c *Figure) Open(address link.Link) error {
 	c.editor.Load(shown)
 	c.start()
 	return nil
+}
+
+// Destroy drops the run, so that nothing of it shows under another address.
+func (c *Figure) Destroy() {
+	c.run.Cancel()
+	c.run, c.crashed = race.Run{Changed: c.runChanged}, nil
+}
+
+func (c *Figure) failure() string {
+	return "This figure cannot be shown: " + cmp.Or(c.mistake, c.problem).Error() + "."
 }
 
 func (c *Figure) clock() *race.Clock {

@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 
+	"walsim/internal/usertext"
 	"walsim/sim/preset"
 	"walsim/sim/scenario"
 	"walsim/web/job"
@@ -121,19 +122,19 @@ func (s Spec) check() (scenario.Scenario, error) {
 	}
 	switch {
 	case !known:
-		return shown, fmt.Errorf("there is no preset named %q", s.Preset)
+		return shown, fmt.Errorf("there is no preset named %q", usertext.Clip(s.Preset))
 	case s.View == Lesson && lesson.Find(s.Lesson) == nil:
-		return shown, fmt.Errorf("there is no lesson named %q", s.Lesson)
+		return shown, fmt.Errorf("there is no lesson named %q", usertext.Clip(s.Lesson))
 	case s.Scenario != nil && s.Preset != "":
 		return shown, errors.New("it has both a preset and a scenario")
 	case !slices.ContainsFunc(views, func(v ui.Choice) bool { return v.Value == s.View }):
-		return shown, fmt.Errorf("%q is not a view: choose machine, race, pages, sweep or lesson", s.View)
+		return shown, fmt.Errorf("%q is not a view: choose machine, race, pages, sweep or lesson", usertext.Clip(s.View))
 	case len(s.fields()) > maxFields:
 		return shown, fmt.Errorf("it has more than the limit of %d fields", maxFields)
 	}
 	for _, name := range s.fields() {
 		if _, ok := scenario.FindField(name); !ok {
-			return shown, fmt.Errorf("%q is not a control, a field or a setting", name)
+			return shown, fmt.Errorf("%q is not a control, a field or a setting", usertext.Clip(name))
 		}
 	}
 	_, err := job.Check(shown)

@@ -30,7 +30,7 @@
   // The build draws each preset at these widths. A scenario of one's own may carry its picture along.
   async function showStill() {
     const view = params.get("view") ?? "race";
-    const carried = params.get("still");
+    const carried = location.hash.length <= 64 * 1024 && params.get("still"); // a link's limit, which bounds what is unpacked
     const width = [1100, 800].find((least) => innerWidth >= 0.85 * least) ?? 340;
     const name = `${params.get("preset") ?? "default"}.${{ machine: view, pages: view, lesson: "machine" }[view] ?? "race"}.${width}`;
     const { ok, body } = await fetch(

@@ -5,6 +5,7 @@ import (
 	"math"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"walsim/web/report"
 )
@@ -32,7 +33,7 @@ func truth(holds bool) value  { return value{kind: truthKind, truth: holds} }
 const maxFormula = 400
 
 func (f *Facts) evaluate(formula string) (value, error) {
-	if len(formula) > maxFormula {
+	if utf8.RuneCountInString(formula) > maxFormula {
 		return value{}, fmt.Errorf("a formula is longer than the limit of %d characters", maxFormula)
 	}
 	p := parser{rest: formula, values: f.values}

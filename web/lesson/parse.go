@@ -8,12 +8,17 @@ import (
 	"strings"
 
 	"walsim/internal/usertext"
+	"walsim/sim/scenario"
 )
 
 // Limits on a lesson file.
 const (
 	MaxBytes = 64 << 10
 	MaxRuns  = 4
+	maxSteps = 100
+	maxTerms = 200
+	// maxShown bounds the lanes, or the bars, of one picture.
+	maxShown = scenario.MaxLanes
 )
 
 // Parse reads a lesson file, and checks all that can be checked without running it.

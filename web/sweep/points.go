@@ -26,6 +26,9 @@ func sharesCrash(name string) bool {
 // point is the scenario for one value.
 func point(base scenario.Scenario, name, value string) (s scenario.Scenario, err error) {
 	s = base
+	if field, ok := scenario.FindField(name); ok {
+		name = field.Name // as it is usually spelled
+	}
 	if sharesCrash(name) {
 		for lane := range base.LanesOrDefault() {
 			if s, err = s.Set(fmt.Sprintf("lanes[%d].%s", lane, name), value); err != nil {

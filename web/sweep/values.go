@@ -3,6 +3,7 @@ package sweep
 import (
 	"fmt"
 
+	"walsim/internal/usertext"
 	"walsim/sim/scenario"
 )
 
@@ -10,7 +11,7 @@ import (
 func Values(base scenario.Scenario, parameter, list string) ([]string, error) {
 	field, ok := scenario.FindField(parameter)
 	if !ok {
-		return nil, fmt.Errorf("%q is not a field or a setting", parameter)
+		return nil, fmt.Errorf("%q is not a field or a setting", usertext.Clip(parameter))
 	}
 	values := splitValues(list)
 	if values == nil {

@@ -45,7 +45,8 @@ func (c *Reader) key(event js.Value) {
 		target.Call("blur")
 		return
 	}
-	held := slices.ContainsFunc([]string{"ctrlKey", "metaKey", "altKey", "defaultPrevented"}, func(name string) bool { return event.Get(name).Bool() })
+	// The keydown that a browser's autofill sends has no modifiers at all.
+	held := slices.ContainsFunc([]string{"ctrlKey", "metaKey", "altKey", "defaultPrevented"}, func(name string) bool { return event.Get(name).Truthy() })
 	if !c.presenting || held {
 		return
 	}

@@ -106,12 +106,16 @@ func (c *Stage) logs() []result.Recovery {
 }
 
 // provenance describes the run that the picture's first part comes from.
+// Bars of plain numbers are shown before that run has ended.
 func (c *Stage) provenance() report.Provenance {
 	run := c.lesson.Runs[max(0, slices.IndexFunc(c.lesson.Runs, func(run lesson.Run) bool {
 		return run.Name == c.shown.Run || len(c.shown.Lanes) > 0 && slices.Contains(run.Lanes, c.shown.Lanes[0])
 	}))]
-	plan, _ := run.Scenario.Resolve() // it has run
-	return race.ProvenanceOf(plan, c.facts.Run(run.Name).Shrink)
+	plan, _ := run.Scenario.Resolve() // checked by Parse
+	if outcome := c.facts.Run(run.Name); outcome != nil {
+		plan.Shrink = outcome.Shrink
+	}
+	return race.ProvenanceOf(plan, plan.Shrink)
 }
 
 // note owns up to the lesson's miniatures.
@@ -121,6 +125,9 @@ func (c *Stage) note() string {
 		if outcome := c.facts.Run(run.Name); outcome != nil && outcome.Shrink > 1 {
 			factors = append(factors, "1/"+strconv.Itoa(outcome.Shrink))
 		}
+	}
+	if c.facts.Run(c.lesson.Runs[0].Name) == nil {
+		return ""
 	}
 	if len(factors) == 0 {
 		return "Simulated at full size."

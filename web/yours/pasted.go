@@ -6,6 +6,8 @@ import (
 
 	"github.com/vugu/vugu"
 
+	"github.com/vugu/vugu/js"
+
 	"walsim/sim/advice/question"
 	"walsim/sim/scenario"
 	"walsim/web/browser"
@@ -22,6 +24,7 @@ import (
 // Pasted takes pasted text, files of text and answers, and shows the advice.
 type Pasted struct {
 	text    string
+	area    js.Value // that holds it
 	files   picked.Selection
 	answers question.Answers
 	asked   bool // after which each change of an answer asks again
@@ -30,6 +33,14 @@ type Pasted struct {
 	answer  Sheet
 	labLink string // empty until the answer is whole
 	copied  string
+}
+
+// restoreText fills a new text area. Binding its value would copy megabytes in every render.
+func (c *Pasted) restoreText(area js.Value) {
+	if !browser.Same(area, c.area) {
+		c.area = area
+		area.Set("value", c.text)
+	}
 }
 
 func (c *Pasted) take(files picked.Selection, err error) {

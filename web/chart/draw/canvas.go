@@ -25,6 +25,7 @@ func NewCanvas(element js.Value) *Canvas {
 // device pixels per CSS pixel, and the theme is Light or Dark.
 func (c *Canvas) Show(scene *Scene, theme Theme, density, at float64) {
 	width, height := scene.Width/scene.Scale, scene.Height/scene.Scale
+	density = min(density, scene.densest())
 	if scene != c.scene || theme != c.theme || density != c.density {
 		c.scene, c.theme, c.density = scene, theme, density
 		c.front.prepare(scene, theme, density)
@@ -36,6 +37,12 @@ func (c *Canvas) Show(scene *Scene, theme Theme, density, at float64) {
 	if scene.Moving != nil {
 		scene.Moving(&c.front, at)
 	}
+}
+
+// densest keeps a bitmap within what every browser can hold. Past that a canvas stays blank, or throws.
+func (s *Scene) densest() float64 {
+	const longestSide, mostPixels = 16_000, 16_000_000
+	return min(longestSide/max(s.Width, s.Height), math.Sqrt(mostPixels/(s.Width*s.Height)))
 }
 
 // context is a 2D context, and what it is set to, which saves setting it again.
