@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 
 	"golang.org/x/sync/errgroup"
+
+	"walsim/internal/wasmtune"
 )
 
 // notInlined are packages whose size matters more than their speed. Pictures are excepted.
@@ -30,7 +32,7 @@ func compilePrograms() (files, error) {
 		return nil, err
 	}
 	packages := append(glob("wasm/*worker"), "wasm/page")
-	compile := exec.Command("go", "build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w -X walsim/web/link.Model="+model, "-o", dir)
+	compile := exec.Command("go", "build", "-trimpath", "-buildvcs=false", "-ldflags=-w -X walsim/web/link.Model="+model, "-o", dir)
 	for _, pattern := range notInlined {
 		compile.Args = append(compile.Args, "-gcflags="+pattern+"=-l")
 	}
@@ -65,7 +67,7 @@ func pack(path string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	if contents, err = joinSegments(contents, dropLines); err != nil {
+	if contents, err = wasmtune.Tune(contents); err != nil {
 		return nil, err
 	}
 	return gzipped(contents)
