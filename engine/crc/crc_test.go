@@ -22,6 +22,11 @@ func TestEveryWayAgreesWithTheStandardLibrary(t *testing.T) {
 		if got, portable := Update(sum, part), ^advance(^sum, part); got != want || portable != want {
 			t.Fatalf("%d bytes give %08x, and portably %08x, not %08x", n, got, portable, want)
 		}
+		for _, cut := range []int{0, n / 3, max(0, n-20), n} {
+			if got, want := OfBoth(part[:cut], part[cut:]), crc32.Checksum(part, castagnoli); got != want {
+				t.Fatalf("%d bytes and then %d give %08x, not %08x", cut, n-cut, got, want)
+			}
+		}
 	}
 }
 

@@ -19,12 +19,11 @@ func Decode(record []byte, into *Record) error {
 		return errLengths
 	}
 	into.Bytes = append(into.Bytes[:0], record...)
-	return into.decode()
+	return into.decode(record)
 }
 
-// decode fills in the record from its Bytes.
-func (r *Record) decode() error {
-	b := r.Bytes
+// decode fills in the record from b, which equals its Bytes.
+func (r *Record) decode(b []byte) error {
 	header := b[:RecordHeaderSize]
 	r.XID, r.Prev = pg.XID(le.Uint32(header[4:])), pg.LSN(le.Uint64(header[8:]))
 	r.Info, r.Rmgr = header[16], Rmgr(header[17])
@@ -60,6 +59,7 @@ func (r *Record) decode() error {
 		return errLengths
 	}
 
+	b = r.Bytes
 	for i := range r.Blocks {
 		ref := &r.Blocks[i]
 		ref.Image, ref.Data = nil, nil

@@ -36,12 +36,8 @@ const (
 // crcOffset is where a record's header keeps its CRC.
 const crcOffset = 20
 
-// recordCRC computes the CRC, and may move the record to make room after it.
-// Copying the header behind the body lets one call cover both, which for a small
-// record is much of the cost of reading it.
-func recordCRC(record []byte) ([]byte, uint32) {
-	covered := append(record, record[:crcOffset]...)
-	return covered[:len(record)], crc.Update(0, covered[RecordHeaderSize:])
+func recordCRC(record []byte) uint32 {
+	return crc.OfBoth(record[RecordHeaderSize:], record[:crcOffset])
 }
 
 // Encoder turns drafts into records.
@@ -51,9 +47,17 @@ type Encoder struct {
 	// CompressedBytes is how many bytes of pages the last Encode fed to the compressor.
 	CompressedBytes int
 
-	record, payload []byte
-	compressor      *compressor
+	// The headers come first, and their length is known last. So payload starts
+	// with room for the longest, and an image is copied only once.
+	payload    []byte
+	headers    [maxHeadersSize]byte
+	compressor *compressor
 }
+
+const (
+	maxBlockHeaderSize = 4 + 7 + 12 + 4
+	maxHeadersSize     = RecordHeaderSize + MaxBlocks*maxBlockHeaderSize + 5
+)
 
 type compressor struct {
 	lz4.Compressor
@@ -63,25 +67,29 @@ type compressor struct {
 // Encode returns the whole record, in memory that the next call reuses. prev is
 // the start of the record before it, and redo the latest checkpoint's redo point.
 func (e *Encoder) Encode(d *Draft, xid pg.XID, prev, redo pg.LSN) []byte {
-	e.CompressedBytes, e.payload = 0, e.payload[:0]
-	out := le.AppendUint64(e.record[:0], uint64(xid)<<32)
-	out = le.AppendUint64(out, uint64(prev))
-	out = le.AppendUint64(out, uint64(d.Info)|uint64(d.Rmgr)<<8)
+	if e.payload == nil {
+		e.payload = make([]byte, maxHeadersSize)
+	}
+	e.CompressedBytes, e.payload = 0, e.payload[:maxHeadersSize]
+	h, size := e.headers[:], RecordHeaderSize
 	for i := range d.Blocks {
 		b := &d.Blocks[i]
-		out = e.appendBlock(out, b, e.needsImage(b, redo), i > 0 && d.Blocks[i-1].Page.Rel == b.Page.Rel)
+		size += e.addBlock((*[maxBlockHeaderSize]byte)(h[size:]), b, e.needsImage(b, redo), i > 0 && d.Blocks[i-1].Page.Rel == b.Page.Rel)
 	}
 	if len(d.Main) > 0xFF {
-		out = le.AppendUint32(append(out, idLongMain), uint32(len(d.Main)))
+		le.PutUint32(h[size+1:], uint32(len(d.Main)))
+		h[size], size = idLongMain, size+5
 	} else if len(d.Main) > 0 {
-		out = append(out, idShortMain, byte(len(d.Main)))
+		h[size], h[size+1], size = idShortMain, byte(len(d.Main)), size+2
 	}
-	out = append(append(out, e.payload...), d.Main...)
-	le.PutUint32(out, uint32(len(out)))
-	out, sum := recordCRC(out)
-	le.PutUint32(out[crcOffset:], sum)
-	e.record = out
-	return out
+	e.payload = append(e.payload, d.Main...)
+	record := e.payload[maxHeadersSize-size:]
+	le.PutUint64(h, uint64(len(record))|uint64(xid)<<32)
+	le.PutUint64(h[8:], uint64(prev))
+	le.PutUint64(h[16:], uint64(d.Info)|uint64(d.Rmgr)<<8)
+	copy(record, h[:size])
+	le.PutUint32(record[crcOffset:], recordCRC(record))
+	return record
 }
 
 func (e *Encoder) needsImage(b *DraftBlock, redo pg.LSN) bool {
@@ -91,8 +99,8 @@ func (e *Encoder) needsImage(b *DraftBlock, redo pg.LSN) bool {
 	return e.FullPageWrites && b.Flags&(NoImage|WillInit) == 0 && b.Bytes.LSN() <= redo
 }
 
-// appendBlock adds the block's header to out, and its image and data to the payload.
-func (e *Encoder) appendBlock(out []byte, b *DraftBlock, image, sameRel bool) []byte {
+// addBlock adds the block's image and data to the payload, writes its header, and returns that header's size.
+func (e *Encoder) addBlock(h *[maxBlockHeaderSize]byte, b *DraftBlock, image, sameRel bool) (size int) {
 	flags, data := byte(b.Page.Fork), b.Data
 	if image {
 		flags |= blockHasImage
@@ -109,19 +117,25 @@ func (e *Encoder) appendBlock(out []byte, b *DraftBlock, image, sameRel bool) []
 	if sameRel {
 		flags |= blockSameRel
 	}
-	out = le.AppendUint16(append(out, b.ID, flags), uint16(len(data)))
+	le.PutUint32(h[:], uint32(b.ID)|uint32(flags)<<8|uint32(len(data))<<16)
+	size = 4
 	if image {
-		out = e.appendImage(out, b.Bytes, b.Flags&Standard != 0)
+		size += e.addImage(h[size:], b.Bytes, b.Flags&Standard != 0)
 	}
-	e.payload = append(e.payload, data...)
-	if !sameRel {
-		rel := b.Page.Rel
-		out = le.AppendUint32(le.AppendUint32(le.AppendUint32(out, uint32(rel.Tablespace)), uint32(rel.Database)), uint32(rel.Number))
+	if len(data) > 0 {
+		e.payload = append(e.payload, data...)
 	}
-	return le.AppendUint32(out, uint32(b.Page.Block))
+	if rel := &b.Page.Rel; !sameRel {
+		le.PutUint64(h[size:], uint64(rel.Tablespace)|uint64(rel.Database)<<32)
+		le.PutUint32(h[size+8:], uint32(rel.Number))
+		size += 12
+	}
+	le.PutUint32(h[size:], uint32(b.Page.Block))
+	return size + 4
 }
 
-func (e *Encoder) appendImage(out []byte, p *page.Page, standard bool) []byte {
+// addImage is addBlock for the image.
+func (e *Encoder) addImage(h []byte, p *page.Page, standard bool) (size int) {
 	flags, holeStart, holeEnd, holeField := byte(imageApply), 0, 0, 0
 	if standard && p.Lower() >= page.HeaderSize && p.Lower() < p.Upper() && p.Upper() <= pg.BlockSize {
 		flags, holeStart, holeEnd, holeField = imageApply|imageHasHole, p.Lower(), p.Upper(), 2
@@ -134,11 +148,12 @@ func (e *Encoder) appendImage(out []byte, p *page.Page, standard bool) []byte {
 	if compressed {
 		e.payload, flags = append(e.payload[:start], packed...), flags|byte(LZ4)
 	}
-	out = append(le.AppendUint16(le.AppendUint16(out, uint16(len(e.payload)-start)), uint16(holeStart)), flags)
-	if compressed && holeField > 0 {
-		out = le.AppendUint16(out, uint16(holeEnd-holeStart))
+	le.PutUint32(h, uint32(len(e.payload)-start)|uint32(holeStart)<<16)
+	if h[4] = flags; !compressed {
+		return 5
 	}
-	return out
+	le.PutUint16(h[5:], uint16(holeEnd-holeStart))
+	return 5 + holeField
 }
 
 // compress returns nothing if compression is off or its output outgrows a page.

@@ -50,39 +50,47 @@ type pageSlot struct {
 	references uint32 // 0 in a free slot
 }
 
-func (c *pageCounter) add(id *pg.PageID, references uint32) *ForkStats {
+// add counts one reference.
+func (c *pageCounter) add(id *pg.PageID) *ForkStats {
 	guess := &c.recent[(uint32(id.Rel.Number)*3+uint32(id.Fork))%uint32(len(c.recent))]
 	if int(*guess) >= len(c.forks) || c.forks[*guess].Fork != id.RelFork {
 		*guess = c.indexOf(id.RelFork)
 	}
+	c.count(pageSlot{*guess, id.Block, 1})
+	return &c.forks[*guess]
+}
+
+func (c *pageCounter) count(more pageSlot) {
 	if c.used*4 >= len(c.slots)*3 {
 		c.grow()
 	}
-	fork, slot := &c.forks[*guess], c.slot(*guess, id.Block)
+	fork, slot := &c.forks[more.fork], c.slot(more.fork, more.block)
 	if slot.references == 0 {
-		slot.fork, slot.block = *guess, id.Block
+		slot.fork, slot.block = more.fork, more.block
 		c.used++
 		fork.Pages++
-		fork.LastBlock = max(fork.LastBlock, id.Block)
+		fork.LastBlock = max(fork.LastBlock, more.block)
 	}
-	slot.references += min(references, math.MaxUint32-slot.references)
-	fork.References += int64(references)
-	return fork
+	slot.references += min(more.references, math.MaxUint32-slot.references)
+	fork.References += int64(more.references)
 }
 
 func (c *pageCounter) merge(other *pageCounter) {
+	indexes := make([]uint32, len(other.forks))
+	for i, more := range other.forks {
+		indexes[i] = c.indexOf(more.Fork)
+		fork := &c.forks[indexes[i]]
+		fork.Images, fork.Bytes, fork.rmgrs = fork.Images+more.Images, fork.Bytes+more.Bytes, fork.rmgrs|more.rmgrs
+	}
 	// Slots come in the order of their hashes, and would pile up in a table that had yet to grow.
-	for len(c.slots) < len(other.slots) {
+	for 3*len(c.slots) < 4*(c.used+other.used) {
 		c.grow()
 	}
 	for _, slot := range other.slots {
 		if slot.references != 0 {
-			c.add(new(other.forks[slot.fork].Fork.Page(slot.block)), slot.references)
+			slot.fork = indexes[slot.fork]
+			c.count(slot)
 		}
-	}
-	for _, more := range other.forks {
-		fork := &c.forks[c.indexOf(more.Fork)]
-		fork.Images, fork.Bytes, fork.rmgrs = fork.Images+more.Images, fork.Bytes+more.Bytes, fork.rmgrs|more.rmgrs
 	}
 }
 
@@ -147,7 +155,7 @@ func (s *Stats) Blocks() map[pg.RelFork][]pg.BlockNumber {
 func (s *Stats) Hottest(n int) []PageStats {
 	var top []PageStats
 	for _, slot := range s.pages.slots {
-		if slot.references == 0 {
+		if slot.references == 0 || n > 0 && len(top) == n && int64(slot.references) < top[n-1].References {
 			continue
 		}
 		page := PageStats{s.pages.forks[slot.fork].Fork.Page(slot.block), int64(slot.references)}

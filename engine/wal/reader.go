@@ -40,9 +40,9 @@ func NewReader(format Format, source PageSource) *Reader {
 func (r *Reader) Seek(lsn pg.LSN) { r.next, r.prev = lsn, 0 }
 
 // SeekPage goes to the first record that starts on the page at addr or later,
-// passing over the rest of any that began before.
-func (r *Reader) SeekPage(addr pg.LSN) error {
-	for r.Seek(addr); ; addr += pg.BlockSize {
+// passing over the rest of any that began before. It gives up at limit.
+func (r *Reader) SeekPage(addr, limit pg.LSN) error {
+	for r.Seek(addr); addr < limit; addr += pg.BlockSize {
 		if err := r.load(addr); err != nil {
 			return err
 		}
@@ -55,6 +55,7 @@ func (r *Reader) SeekPage(addr pg.LSN) error {
 			return nil
 		}
 	}
+	return r.end(limit, BadContinuation, "no record starts before here")
 }
 
 // errOverwritten says that the rest of a record was lost in a crash, and that
@@ -108,12 +109,11 @@ func (r *Reader) read(lsn pg.LSN, into *Record) error {
 		return r.badHeader(lsn, rest)
 	}
 	into.LSN = lsn
+	into.Bytes = append(into.Bytes[:0], rest[:min(length, len(rest))]...)
 	if length <= len(rest) {
-		into.Bytes, into.End = append(into.Bytes[:0], rest[:length]...), lsn+pg.LSN(pg.Align(length))
-		return r.check(into)
+		into.End = lsn + pg.LSN(pg.Align(length))
+		return r.check(into, rest[:length]) // a processor is slow to read back what it has just copied
 	}
-
-	into.Bytes = append(into.Bytes[:0], rest...)
 	last, err := r.gather(into, length)
 	if end, isEnd := err.(*EndError); isEnd && last != addr {
 		end.MissingContinuation = last
@@ -147,7 +147,7 @@ func (r *Reader) gather(into *Record, length int) (pg.LSN, error) {
 	if !r.follows(into.LSN, into.Bytes) {
 		return addr, r.badHeader(into.LSN, into.Bytes)
 	}
-	return addr, r.check(into)
+	return addr, r.check(into, into.Bytes)
 }
 
 // follows reports whether a record's header fits where it stands. The link back
@@ -164,12 +164,12 @@ func (r *Reader) badHeader(lsn pg.LSN, header []byte) error {
 	return r.end(lsn, BadLink, fmt.Sprintf("it points to %s", pg.LSN(le.Uint64(header[8:]))))
 }
 
-func (r *Reader) check(into *Record) error {
-	var crc uint32
-	if into.Bytes, crc = recordCRC(into.Bytes); crc != le.Uint32(into.Bytes[crcOffset:]) {
+// check decodes a record, given bytes that equal its own.
+func (r *Reader) check(into *Record, bytes []byte) error {
+	if recordCRC(bytes) != le.Uint32(bytes[crcOffset:]) {
 		return r.end(into.LSN, BadCRC, "")
 	}
-	if err := into.decode(); err != nil {
+	if err := into.decode(bytes); err != nil {
 		return r.end(into.LSN, BadLayout, err.Error())
 	}
 	return nil

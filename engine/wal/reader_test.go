@@ -71,7 +71,7 @@ func TestSeekPagePassesOverContinuations(t *testing.T) {
 		if l.pages[addr] == nil || l.records[max(first-1, 0)].Bytes[17] == byte(RmgrXLOG) {
 			continue // after a switch
 		}
-		if err := errors.Join(r.SeekPage(addr), r.Next(&rec)); err != nil || rec.LSN != l.records[first].LSN {
+		if err := errors.Join(r.SeekPage(addr, l.end), r.Next(&rec)); err != nil || rec.LSN != l.records[first].LSN {
 			t.Fatalf("from %s: record at %s, not %s: %v", addr, rec.LSN, l.records[first].LSN, err)
 		}
 	}
@@ -112,8 +112,7 @@ func TestEveryWayToEnd(t *testing.T) {
 			record := bytes.Clone(l.records[0].Bytes)
 			record[RecordHeaderSize] = 200
 			le.PutUint64(record[8:], uint64(l.records[0].LSN))
-			record, crc := recordCRC(record)
-			le.PutUint32(record[crcOffset:], crc)
+			le.PutUint32(record[crcOffset:], recordCRC(record))
 			copy(l.at(second), record)
 		}},
 	}

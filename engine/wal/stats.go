@@ -40,7 +40,7 @@ func (s *Stats) Add(rec *Record) {
 	t.Bytes += int64(len(rec.Bytes))
 	for i := range rec.Blocks {
 		ref := &rec.Blocks[i]
-		fork := s.pages.add(&ref.Page, 1)
+		fork := s.pages.add(&ref.Page)
 		fork.rmgrs |= rec.Rmgr.bit()
 		fork.Bytes += int64(len(ref.Image) + len(ref.Data))
 		if ref.Image != nil {

@@ -203,7 +203,7 @@ func TestAGapBeforeRecycledFilesIsNoticed(t *testing.T) {
 // checkStretches holds scans in several stretches against a scan in one.
 func checkStretches(t *testing.T, in *Input) {
 	outcome := func(count int) []any {
-		stats, ending, err := in.scan(context.Background(), nil, count)
+		stats, ending, err := in.scan(context.Background(), nil, min(count, 3), in.Bytes()/int64(count))
 		if err != nil {
 			return []any{err}
 		}

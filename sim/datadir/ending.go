@@ -92,6 +92,7 @@ func (in *Input) pathOf(number uint64) string {
 // countPages counts the pages in a range that have their own address.
 func (in *Input) countPages(from, to pg.LSN) (count int) {
 	source := &pages{in: in}
+	defer source.close()
 	for addr := from; addr < to; addr += pg.BlockSize {
 		page, err := source.ReadPage(addr)
 		header, whole := wal.ParsePageHeader(page)

@@ -50,11 +50,13 @@ func readOnce(files fs.FS, name string, p []byte, offset int64) (int, error) {
 // chunkSize makes reads few, and still leaves what they bring in the processor's cache.
 const chunkSize = 256 << 10
 
-// pages is a wal.PageSource for reading forwards.
+// pages is a wal.PageSource for reading forwards. Whoever makes one closes it.
 type pages struct {
 	in    *Input
 	start pg.LSN // of chunk
 	chunk []byte
+	file  File // nil, or that of open
+	open  *Segment
 	// onRead, if not nil, hears of each read, and can stop the reader.
 	onRead func(bytes int) error
 }
@@ -81,8 +83,16 @@ func (p *pages) fill(addr pg.LSN) error {
 	if p.chunk == nil {
 		p.chunk = make([]byte, chunkSize)
 	}
+	if segment != p.open {
+		p.close()
+		file, err := OpenFile(p.in.Files, segment.Path)
+		if err != nil {
+			return Unreadable(segment.Path, err)
+		}
+		p.file, p.open = file, segment
+	}
 	offset := format.Offset(addr)
-	n, err := readOnce(p.in.Files, segment.Path, p.chunk[:min(chunkSize, format.SegmentSize-offset)], offset)
+	n, err := ReadUpTo(p.file, p.chunk[:min(chunkSize, format.SegmentSize-offset)], offset)
 	if p.start, p.chunk = addr, p.chunk[:n]; err != nil {
 		return Unreadable(segment.Path, err)
 	}
@@ -90,4 +100,11 @@ func (p *pages) fill(addr pg.LSN) error {
 		return p.onRead(n)
 	}
 	return nil
+}
+
+func (p *pages) close() {
+	if p.file != nil {
+		_ = p.file.Close() // it was only read
+	}
+	p.file, p.open = nil, nil
 }

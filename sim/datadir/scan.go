@@ -3,7 +3,6 @@ package datadir
 import (
 	"context"
 	"errors"
-	"math"
 	"runtime"
 	"sync"
 
@@ -11,8 +10,14 @@ import (
 	"walsim/engine/wal"
 )
 
-// maxStretches bounds the readers of one scan, since each has a table of pages of its own.
-const maxStretches = 4
+const (
+	// maxReaders is as many as memory can feed.
+	maxReaders = 4
+	// Stretches are many, so that readers finish together, and short, so that
+	// each one's table of pages stays in the processor's cache.
+	stretchesPerReader              = 12
+	shortestStretch, longestStretch = 1 << 20, 32 << 20
+)
 
 // Bytes is how much there is to read, at most.
 func (in *Input) Bytes() int64 {
@@ -28,89 +33,74 @@ func (in *Input) Bytes() int64 {
 // Scan reads every record. progress, if not nil, hears how many bytes have been
 // read, one call at a time.
 func (in *Input) Scan(ctx context.Context, progress func(bytes int64)) (*wal.Stats, *Ending, error) {
-	return in.scan(ctx, progress, min(runtime.GOMAXPROCS(0), maxStretches))
+	readers, length := min(runtime.GOMAXPROCS(0), maxReaders), in.Bytes()
+	if readers > 1 {
+		length = min(max(length/int64(readers*stretchesPerReader), shortestStretch), longestStretch)
+	}
+	return in.scan(ctx, progress, readers, length)
 }
 
-// scan cuts the log into stretches and reads them at once. Page headers show
+// scan cuts the log into stretches and reads several at once. Page headers show
 // where a stretch's first record starts. It counts only if the stretch before
 // arrives at that same record, so the outcome is that of a single reader.
-func (in *Input) scan(ctx context.Context, progress func(bytes int64), count int) (*wal.Stats, *Ending, error) {
+func (in *Input) scan(ctx context.Context, progress func(bytes int64), readers int, length int64) (*wal.Stats, *Ending, error) {
 	ctx, cancel := context.WithCancel(ctx)
-	var readers sync.WaitGroup
-	defer readers.Wait()
+	var reading sync.WaitGroup
+	defer reading.Wait()
 	defer cancel()
-	var meter sync.Mutex
+	onRead := meter(ctx, progress)
+
+	// The queue runs only a little ahead of the merging, which bounds the memory.
+	stretches, ahead := in.cut(length), 2*readers
+	queue := make(chan *stretch, ahead)
+	defer close(queue)
+	for range readers {
+		reading.Go(func() {
+			source := &pages{in: in, onRead: onRead}
+			defer source.close()
+			for s := range queue {
+				s.read(source)
+				close(s.done)
+			}
+		})
+	}
+	for _, s := range stretches[:min(ahead, len(stretches))] {
+		queue <- s
+	}
+
+	stats, again := &wal.Stats{Version: in.Format.Version}, &pages{in: in, onRead: onRead}
+	defer again.close()
+	for i, next := 0, pg.LSN(0); ; i++ {
+		s := stretches[i]
+		if <-s.done; i+ahead < len(stretches) {
+			queue <- stretches[i+ahead]
+		}
+		if stretches[i] = nil; next >= s.until {
+			continue // one record covers it all
+		}
+		if i > 0 && s.stats.Start != next {
+			s = &stretch{from: next, until: s.until, exact: true}
+			s.read(again)
+		}
+		if stats.Merge(&s.stats); s.err != nil {
+			return in.conclude(stats, s.err)
+		}
+		next = s.next
+	}
+}
+
+// meter adds up the reads of all readers, and stops them when the context ends.
+func meter(ctx context.Context, progress func(bytes int64)) func(bytes int) error {
+	var mu sync.Mutex
 	var total int64
-	onRead := func(bytes int) error {
-		meter.Lock()
-		defer meter.Unlock()
+	return func(bytes int) error {
+		mu.Lock()
+		defer mu.Unlock()
 		if total += int64(bytes); progress != nil {
 			progress(total)
 		}
 		return ctx.Err()
 	}
-
-	stretches := make([]*stretch, count)
-	step := wal.PageStart(pg.LSN(in.Bytes() / int64(count)))
-	for i := range stretches {
-		s := &stretch{reader: wal.NewReader(in.Format, &pages{in: in, onRead: onRead}), done: make(chan struct{})}
-		s.from, s.until = wal.PageStart(in.Start)+pg.LSN(i)*step, math.MaxUint64
-		if stretches[i] = s; i > 0 {
-			s.from = max(s.from, wal.PageStart(in.Start)+pg.BlockSize)
-			stretches[i-1].until = s.from
-		}
-	}
-	for i, s := range stretches {
-		readers.Go(func() {
-			defer close(s.done)
-			if i == 0 && in.Control != nil {
-				s.reader.Seek(in.Start)
-			} else {
-				s.err = s.reader.SeekPage(s.from)
-			}
-			s.read()
-		})
-	}
-
-	stats := &wal.Stats{Version: in.Format.Version}
-	last := stretches[0]
-	<-last.done
-	for _, s := range stretches[1:] {
-		if last.err != nil {
-			break
-		}
-		if <-s.done; s.stats.Start == last.beyond.LSN {
-			stats.Merge(&last.stats)
-			last = s
-		} else {
-			last.until = s.until
-			last.read()
-		}
-	}
-	stats.Merge(&last.stats)
-	return in.conclude(stats, last.err)
-}
-
-// stretch is the records that start in one range of the log.
-type stretch struct {
-	from, until pg.LSN
-	reader      *wal.Reader
-	stats       wal.Stats
-	beyond      wal.Record // the first record from until on, if err is nil
-	err         error
-	done        chan struct{}
-}
-
-// read goes as far as until. It can be called again with a later one.
-func (s *stretch) read() {
-	rec, err := &s.beyond, s.err
-	if err == nil && rec.LSN == 0 {
-		err = s.reader.Next(rec)
-	}
-	for ; err == nil && rec.LSN < s.until; err = s.reader.Next(rec) {
-		s.stats.Add(rec)
-	}
-	s.err = err
 }
 
 func (in *Input) conclude(stats *wal.Stats, err error) (*wal.Stats, *Ending, error) {
