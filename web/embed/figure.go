@@ -194,7 +194,12 @@ func (c *Figure) credit() string {
 		return "Simulated by walsim."
 	}
 	text := "Simulated by walsim: " + report.Machine(c.editor.Plan())
-	if r := c.run.Result; r != nil && r.Shrink > 1 {
+	if c.spec.View == Sweep {
+		text += ", apart from what is varied"
+		if shrink := c.sweep.Shrink(); shrink > 1 {
+			text += ", as miniatures of up to 1:" + report.Count(int64(shrink))
+		}
+	} else if r := c.run.Result; r != nil && r.Shrink > 1 {
 		text += ", as a 1:" + report.Count(int64(r.Shrink)) + " miniature"
 	}
 	return text + "."

@@ -28,10 +28,12 @@
   setTheme(params.get("theme"));
 
   // The build draws each preset at these widths. A scenario of one's own may carry its picture along.
+  const introduction = caption.textContent;
+  const wideEnough = new Map([1100, 800].map((width) => [width, matchMedia(`(min-width: ${0.85 * width}px)`)]));
   async function showStill() {
     const view = params.get("view") ?? "race";
     const carried = location.hash.length <= 64 * 1024 && params.get("still"); // a link's limit, which bounds what is unpacked
-    const width = [1100, 800].find((least) => innerWidth >= 0.85 * least) ?? 340;
+    const width = [...wideEnough].find(([, query]) => query.matches)?.[0] ?? 340;
     const name = `${params.get("preset") ?? "default"}.${{ machine: view, pages: view, lesson: "machine" }[view] ?? "race"}.${width}`;
     const { ok, body } = await fetch(
       carried ? `data:;base64,${carried.replaceAll("-", "+").replaceAll("_", "/")}` : `stills/${encodeURIComponent(name)}.svg.gzip${build}`,
@@ -45,13 +47,16 @@
     const src = URL.createObjectURL(new Blob([svg], { type: "image/svg+xml" }));
     Object.assign(picture, { src, hidden: false, alt: borrowed ? "" : (/<desc>([^<]*)/.exec(svg)?.[1] ?? "") });
     picture.toggleAttribute("data-borrowed", borrowed);
-    caption.prepend(view === "lesson" ? "A lesson on " : "");
-    caption.append(borrowed ? " The faded picture is of another run." : view === "sweep" ? " The sweep varies this run." : "");
+    const remark = borrowed ? " The faded picture is of another run." : view === "sweep" ? " The sweep varies this run." : "";
+    caption.textContent = (view === "lesson" ? "A lesson on " : "") + introduction + remark;
   }
-  showStill().catch(() => {}); // the figure works without one
+  const tryStill = () => showStill().catch(() => {}); // the figure works without one
+  wideEnough.forEach((query) => (query.onchange = tryStill));
+  tryStill();
 
   function start() {
     run.onclick = picture.onclick = null;
+    wideEnough.forEach((query) => (query.onchange = null));
     run.textContent = "Running…";
     const sheet = Object.assign(document.createElement("link"), { rel: "stylesheet", href: `walsim.css${build}` });
     const boot = Object.assign(document.createElement("script"), { src: `boot.js${build}` });

@@ -14,9 +14,6 @@ func (l *Lesson) check() error {
 	if l.Title == "" || len(l.Steps) == 0 || len(l.Runs) == 0 || len(l.Runs) > MaxRuns {
 		return fmt.Errorf("a lesson needs a title, steps, and from 1 to %d runs", MaxRuns)
 	}
-	if len(l.Steps) > maxSteps || len(l.Terms) > maxTerms {
-		return fmt.Errorf("a lesson has at most %d steps and %d terms", maxSteps, maxTerms)
-	}
 	var names []string
 	blanks := make([]*result.Result, len(l.Runs))
 	for i, run := range l.Runs {
@@ -72,12 +69,8 @@ func (l *Lesson) checkStep(step Step, facts *Facts, last bool) error {
 }
 
 func checkShow(show Show, facts *Facts) error {
-	bars := 0
-	for _, group := range show.Bars {
-		bars += max(1, len(group.Bars))
-	}
-	if len(show.Lanes) > maxShown || bars > maxShown {
-		return fmt.Errorf("a picture has at most %d lanes or bars", maxShown)
+	if len(show.Lanes) > maxShownLanes {
+		return fmt.Errorf("a picture has at most %d lanes", maxShownLanes)
 	}
 	for _, name := range show.Lanes {
 		if facts.lanes[name] == nil {

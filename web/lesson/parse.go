@@ -15,10 +15,8 @@ import (
 const (
 	MaxBytes = 64 << 10
 	MaxRuns  = 4
-	maxSteps = 100
-	maxTerms = 200
-	// maxShown bounds the lanes, or the bars, of one picture.
-	maxShown = scenario.MaxLanes
+	// maxShownLanes lets one picture show every lane that a lesson can have.
+	maxShownLanes = MaxRuns * scenario.MaxLanes
 )
 
 // Parse reads a lesson file, and checks all that can be checked without running it.
@@ -56,5 +54,6 @@ func decode(data []byte) (*Lesson, error) {
 		}
 		return nil, errors.New(strings.TrimPrefix(err.Error(), "json: "))
 	}
+	l.Terms = l.Terms.folded()
 	return l, nil
 }

@@ -64,9 +64,7 @@ func TestAWrongFileNamesItsFault(t *testing.T) {
 		{`"race", "lanes": ["slow"]`, `"crash", "run": "crash", "lanes": ["x"]`, `no lane is named "x"`},
 		{`"race", "lanes": ["slow"]`, `"pie"`, `unknown picture "pie"`},
 		{`"shrink": 50,`, `"shrink": 1, "workload": {"scale": 20000, "kind": "indexed-update", "drops": 1000000},`, `run "crash": shrink`},
-		{`"race", "lanes": ["slow"]`, `"race", "lanes": ["slow"` + strings.Repeat(`,"slow"`, maxShown) + `]`, "at most 32 lanes"},
-		{`"race", "lanes": ["slow"]`, `"bars", "bars": [{}` + strings.Repeat(`,{}`, maxShown) + `]`, "at most 32 lanes or bars"},
-		{`"steps": [`, `"steps": [` + strings.Repeat(`{"title": "a"},`, maxSteps), "at most 100 steps"},
+		{`"race", "lanes": ["slow"]`, `"race", "lanes": ["slow"` + strings.Repeat(`,"slow"`, maxShownLanes) + `]`, "at most 128 lanes"},
 		{`"My course"`, `"` + strings.Repeat("x", MaxBytes) + `"`, "64 KiB"},
 	} {
 		if _, err := Parse([]byte(strings.Replace(example(t), c.old, c.new, 1))); err == nil || !strings.Contains(err.Error(), c.want) {

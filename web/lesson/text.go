@@ -4,6 +4,8 @@ import (
 	_ "embed"
 	"encoding/json"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 	"sync"
 )
@@ -22,16 +24,24 @@ var Terms = sync.OnceValue(func() (terms Glossary) {
 	return terms
 })
 
-// Define looks a term up, in any letter case and with or without a plural's "s".
-func (g Glossary) Define(term string) (meaning string, found bool) {
-	for _, form := range []string{term, strings.TrimSuffix(term, "s")} {
-		for known, meaning := range g {
-			if strings.EqualFold(known, form) {
-				return meaning, true
-			}
-		}
+var sharedTerms = sync.OnceValue(func() Glossary { return Terms().folded() })
+
+// folded has the terms in lower case, as define needs them.
+func (g Glossary) folded() Glossary {
+	lower := Glossary{}
+	for _, term := range slices.Sorted(maps.Keys(g)) {
+		lower[strings.ToLower(term)] = g[term]
 	}
-	return "", false
+	return lower
+}
+
+// define looks a term up, in any letter case and with or without a plural's "s".
+func (g Glossary) define(term string) (meaning string, found bool) {
+	term = strings.ToLower(term)
+	if meaning, found = g[term]; !found {
+		meaning, found = g[strings.TrimSuffix(term, "s")]
+	}
+	return meaning, found
 }
 
 // Role is what a stretch of text is.
@@ -93,8 +103,8 @@ func (l *Lesson) span(role Role, inside string, facts *Facts) (span Span, err er
 			term = shown
 		}
 		var found bool
-		if span.Meaning, found = l.Terms.Define(term); !found {
-			span.Meaning, found = Terms().Define(term)
+		if span.Meaning, found = l.Terms.define(term); !found {
+			span.Meaning, found = sharedTerms().define(term)
 		}
 		if span.Text = shown; !found {
 			err = fmt.Errorf(`%q is not in the glossary: add it to the lesson's "terms"`, term)

@@ -38,6 +38,7 @@ type Sweep struct {
 	points    []scenario.Scenario
 	lanes     [][]result.Recovery // for each point
 	next      int                 // the point being run
+	shrink    int                 // the largest factor so far
 	run       race.Run
 }
 
@@ -55,7 +56,7 @@ func (c *Sweep) Start(base scenario.Scenario, parameter string, values []string)
 	for _, lane := range plan.Lanes {
 		c.names = append(c.names, report.Name(lane.Label, lane.Strategy.String()))
 	}
-	c.lanes, c.next, c.run.Changed = make([][]result.Recovery, len(all)), 0, c.changed
+	c.lanes, c.next, c.shrink, c.run.Changed = make([][]result.Recovery, len(all)), 0, 0, c.changed
 	c.run.Start(job.RunRequest{Scenario: all[0]})
 	return nil
 }
@@ -69,6 +70,9 @@ func (c *Sweep) Plot(measure int) {
 // Done reports whether every point has arrived.
 func (c *Sweep) Done() bool { return c.run.Done() }
 
+// Shrink is the largest shrink factor of the points so far.
+func (c *Sweep) Shrink() int { return c.shrink }
+
 // Destroy is called by Vugu when the sweep leaves the page.
 func (c *Sweep) Destroy() { c.run.Cancel() }
 
@@ -81,6 +85,9 @@ func (c *Sweep) provenance() report.Provenance {
 
 func (c *Sweep) changed() {
 	c.lanes[c.next] = c.run.Lanes()
+	if c.run.Result != nil {
+		c.shrink = max(c.shrink, c.run.Result.Shrink)
+	}
 	c.draw()
 	if c.run.Done() && c.next+1 < len(c.points) {
 		c.next++
