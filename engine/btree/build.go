@@ -121,10 +121,10 @@ func (l *Layout) Fill(block pg.BlockNumber, p *page.Page) {
 	var space tupleSpace
 	plan := &l.nodes[block]
 	n, end := initNode(p, plan.links), plan.first+plan.count
-	for i := plan.first; i < end; i++ {
-		if plan.level == 0 {
-			n.push(space.leaf(l.entry(i)))
-		} else {
+	if plan.level == 0 {
+		l.fillLeaf(n, plan)
+	} else {
+		for i := plan.first; i < end; i++ {
 			n.push(l.downlink(&space, plan, i))
 		}
 	}
@@ -135,6 +135,22 @@ func (l *Layout) Fill(block pg.BlockNumber, p *page.Page) {
 	default:
 		n.insert(HighKey, l.downlink(&space, plan, end))
 	}
+}
+
+// fillLeaf lays the entries as pushing each would. It is apart because a run makes every leaf many times.
+func (l *Layout) fillLeaf(n Node, plan *plannedNode) {
+	start := prevAt
+	for i := range plan.count {
+		e := l.entry(plan.first + i)
+		start -= entrySize
+		t := tuple(n.Page[start:][:entrySize])
+		putTID(t, e.TID)
+		t.setInfo(entrySize)
+		le.PutUint32(t[tupleHeaderSize:], uint32(e.Key))
+		n.SetItemID(pg.Offset(i+1), page.NewItemID(page.Normal, start, entrySize))
+	}
+	n.SetLower(page.HeaderSize + plan.count*page.ItemIDSize)
+	n.SetUpper(start)
 }
 
 // Build creates the index's file from n entries, as NewLayout takes them, and

@@ -3,7 +3,6 @@ package buffer
 import (
 	"walsim/engine/cost"
 	"walsim/engine/host"
-	"walsim/engine/page"
 	"walsim/engine/pg"
 )
 
@@ -103,13 +102,9 @@ func (p *Pool) sweep() *frame {
 }
 
 func (p *Pool) newFrame() *frame {
-	const slab = 32
-	if len(p.spare) == 0 {
-		p.spare = make([]page.Page, min(slab, p.size-len(p.frames)))
-	}
 	f := &frame{}
-	f.Page, f.Slot = &p.spare[0], len(p.frames)
-	p.spare, p.frames = p.spare[1:], append(p.frames, f)
+	f.Page, f.Slot = p.supply.Take(), len(p.frames)
+	p.frames = append(p.frames, f)
 	p.host.Charge(cost.BufferFirstUse, 1)
 	return f
 }

@@ -43,7 +43,7 @@ type Pool struct {
 	size  int
 	// frames grows to size as buffers are first used, so a pool costs only the memory that it touches.
 	frames []*frame
-	spare  []page.Page
+	supply page.Supply
 	free   []*frame
 	table  pg.PageMap[*frame]
 	hand   int64 // frames passed by the clock since the start

@@ -81,11 +81,14 @@ func At(p *page.Page, offset pg.Offset) Tuple {
 		return nil
 	}
 	id := p.ItemID(offset)
-	start, end := id.Start(), id.Start()+id.Len()
-	if id.State() != page.Normal || id.Len() < headerSize || end > pg.BlockSize || int(p[start+hoffAt]) > id.Len() {
+	if id.State() != page.Normal || !holdsTuple(p, id) {
 		return nil
 	}
-	return p[start:end]
+	return p[id.Start() : id.Start()+id.Len()]
+}
+
+func holdsTuple(p *page.Page, id page.ItemID) bool {
+	return id.Len() >= headerSize && id.Start()+id.Len() <= pg.BlockSize && int(p[id.Start()+hoffAt]) <= id.Len()
 }
 
 // Xmin is the transaction that made the tuple.

@@ -39,6 +39,9 @@ type File interface {
 	Size() int64
 	// ReadAt is pread: it returns fewer bytes, and no error, at the end of the file.
 	ReadAt(p []byte, offset int64) (int, error)
+	// Borrow is ReadAt, and returns what it read. Where it can, it spares the copy
+	// into scratch, and returns memory that neither it nor the caller may change.
+	Borrow(scratch []byte, offset int64) ([]byte, error)
 	// WriteAt is a buffered pwrite. It takes its copy of p before it first
 	// blocks, so p may be a page that other processes go on to change.
 	WriteAt(p []byte, offset int64) error

@@ -32,6 +32,7 @@ func (s *Server) readControl() {
 
 func (s *Server) adoptControl(file control.File) {
 	s.control, s.format = file, file.WALFormat()
+	s.format.CheckedTo = s.config.WALCheckedTo
 	s.settings.WALSegmentSize = file.SegmentSize
 	s.segments = xlog.NewSegments(s.host, s.settings, s.format)
 	if s.store.Pool != nil {

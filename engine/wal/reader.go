@@ -166,7 +166,7 @@ func (r *Reader) badHeader(lsn pg.LSN, header []byte) error {
 
 // check decodes a record, given bytes that equal its own.
 func (r *Reader) check(into *Record, bytes []byte) error {
-	if recordCRC(bytes) != le.Uint32(bytes[crcOffset:]) {
+	if into.End > r.format.CheckedTo && recordCRC(bytes) != le.Uint32(bytes[crcOffset:]) {
 		return r.end(into.LSN, BadCRC, "")
 	}
 	if err := into.decode(bytes); err != nil {

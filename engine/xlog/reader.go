@@ -19,7 +19,7 @@ type Reader struct {
 // NewReader returns a reader that must Seek before it reads.
 func NewReader(h host.Host, format wal.Format, access Access) *Reader {
 	r := &Reader{source: source{Access: access, host: h, format: format}}
-	r.source.cache = make([]byte, 0, max(1, access.Combine)*pg.BlockSize)
+	r.source.scratch = make([]byte, max(1, access.Combine)*pg.BlockSize)
 	if access.Random {
 		r.source.visited = map[uint64]host.File{}
 	}

@@ -38,6 +38,7 @@ type source struct {
 	// cache holds pages from cacheAt on, and never spans two segments.
 	cache   []byte
 	cacheAt pg.LSN
+	scratch []byte // holds cache, unless that is borrowed
 }
 
 func (s *source) ReadPage(addr pg.LSN) ([]byte, error) {
@@ -74,7 +75,7 @@ func (s *source) enter(segment uint64, addr pg.LSN) (err error) {
 }
 
 func (s *source) entered(segment uint64, addr pg.LSN, err error) error {
-	s.segment, s.cache = segment, s.cache[:0]
+	s.segment, s.cache = segment, nil
 	if start := s.format.SegmentStart(segment); err == nil && addr != start {
 		return s.fill(start, 1)
 	}
@@ -93,14 +94,16 @@ func (s *source) visit(segment uint64) (file host.File, err error) {
 // fill reads up to that many pages. After a short read it keeps only the page that was asked for.
 func (s *source) fill(addr pg.LSN, pages int) error {
 	offset := s.format.Offset(addr)
-	buffer := s.cache[:min(int64(pages)*pg.BlockSize, s.format.SegmentSize-offset)]
-	s.cache, s.cacheAt = buffer[:0], addr
-	n, err := s.file.ReadAt(buffer, offset)
+	buffer := s.scratch[:min(int64(pages)*pg.BlockSize, s.format.SegmentSize-offset)]
+	s.cache, s.cacheAt = nil, addr
+	read, err := s.file.Borrow(buffer, offset)
+	n := len(read)
 	if err == nil && n < len(buffer) {
 		n = min(n, pg.BlockSize)
 		var rest int
 		rest, err = host.ReadFull(s.file, buffer[n:pg.BlockSize], offset+int64(n))
 		n += rest
+		read = buffer[:n]
 	}
 	if s.Reads != nil {
 		s.Reads.Calls++
@@ -109,7 +112,7 @@ func (s *source) fill(addr pg.LSN, pages int) error {
 	if err == nil && n == 0 {
 		return io.EOF
 	}
-	s.cache = buffer[:n]
+	s.cache = read
 	return err
 }
 
@@ -117,5 +120,5 @@ func (s *source) close() {
 	if s.file != nil && !s.Random {
 		s.file.Close()
 	}
-	s.file, s.cache = nil, s.cache[:0]
+	s.file, s.cache = nil, nil
 }

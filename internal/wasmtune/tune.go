@@ -33,7 +33,8 @@ func sectionsOf(module []byte) (sections []section) {
 // Tune rewrites a module, which must have been linked with its functions' names. It drops those.
 func Tune(module []byte) ([]byte, error) {
 	sections := sectionsOf(module)
-	runtime, err := findRuntime(sections)
+	names := functionNames(sections)
+	runtime, err := findRuntime(names)
 	if err != nil {
 		return nil, err
 	}
@@ -43,7 +44,7 @@ func Tune(module []byte) ([]byte, error) {
 		case customSection:
 			continue
 		case codeSection:
-			s.contents = tuneCode(s.contents, runtime)
+			s.contents = tuneCode(s.contents, names, runtime)
 		case dataSection:
 			if s.contents, err = joinSegments(s.contents, dropLines); err != nil {
 				return nil, err
@@ -54,11 +55,14 @@ func Tune(module []byte) ([]byte, error) {
 	return tuned, nil
 }
 
-func tuneCode(code reader, runtime runtimeFunctions) []byte {
+func tuneCode(code reader, names []string, runtime runtimeFunctions) []byte {
 	count := code.number()
 	tuned := appendNumber(nil, count)
-	for range count {
+	for _, name := range names[len(names)-count:] { // imports come first, and have no code
 		body, _ := tuneFunction(code.sized(), runtime)
+		if routine := routines[name]; routine != nil {
+			body = routine()
+		}
 		tuned = appendSized(tuned, body)
 	}
 	return tuned
@@ -77,25 +81,27 @@ func tuneFunction(body []byte, runtime runtimeFunctions) (tuned []byte, rewritte
 // runtimeFunctions are the numbers of those whose calls are unlike others.
 type runtimeFunctions struct{ sigpanic, deferreturn int }
 
-func findRuntime(sections []section) (found runtimeFunctions, err error) {
-	const functionNames = 1
+func findRuntime(names []string) (runtimeFunctions, error) {
+	found := runtimeFunctions{slices.Index(names, "runtime.sigpanic"), slices.Index(names, "runtime.deferreturn")}
+	if found.sigpanic < 0 || found.deferreturn < 0 {
+		return found, errors.New("the module does not name the functions of Go's runtime")
+	}
+	return found, nil
+}
+
+// functionNames is indexed by the functions' numbers.
+func functionNames(sections []section) (names []string) {
+	const ofFunctions = 1
 	for _, s := range sections {
 		in := reader(s.contents)
-		if s.id != customSection || string(in.sized()) != "name" || in.byte() != functionNames {
+		if s.id != customSection || string(in.sized()) != "name" || in.byte() != ofFunctions {
 			continue
 		}
 		in = in.sized()
 		for range in.number() {
-			switch number := in.number(); string(in.sized()) {
-			case "runtime.sigpanic":
-				found.sigpanic = number
-			case "runtime.deferreturn":
-				found.deferreturn = number
-			}
+			names = append(names, make([]string, in.number()-len(names))...)
+			names = append(names, string(in.sized()))
 		}
 	}
-	if found.sigpanic == 0 || found.deferreturn == 0 {
-		err = errors.New("the module does not name the functions of Go's runtime")
-	}
-	return found, err
+	return names
 }

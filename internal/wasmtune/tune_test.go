@@ -4,6 +4,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -53,6 +54,11 @@ func TestATunedProgramDoesTheSame(t *testing.T) {
 	if !strings.Contains(stack, "main.dive(") || strings.Contains(stack, "flow.go:") {
 		t.Errorf("a panic should name functions and no lines:\n%s", stack)
 	}
+	for name := range routines {
+		if !slices.Contains(functionNames(sectionsOf(module)), name) {
+			t.Errorf("there is no function %s to replace", name)
+		}
+	}
 	if rewritten, all := countRewritten(module); rewritten < all*9/10 {
 		t.Errorf("only %d of %d functions were rewritten: has Go changed how it writes them?", rewritten, all)
 	}
@@ -60,7 +66,7 @@ func TestATunedProgramDoesTheSame(t *testing.T) {
 
 func countRewritten(module []byte) (rewritten, all int) {
 	sections := sectionsOf(module)
-	runtime, _ := findRuntime(sections)
+	runtime, _ := findRuntime(functionNames(sections))
 	for _, s := range sections {
 		if code := reader(s.contents); s.id == codeSection {
 			for range code.number() {

@@ -22,6 +22,8 @@ func (d *difference) add(other *difference) {
 	}
 }
 
+func (d *difference) hash() uint64 { return uint64(d.rows) * d.sum.Hash() }
+
 func removal(row Row) difference {
 	return difference{rows: -1, sum: Row{-row[0], -row[1], -row[2], -row[3]}}
 }
@@ -65,6 +67,19 @@ func (d *differences) find(key int32) *written {
 		return nil
 	}
 	return &d.chunks[at].values[d.chunks[at].rank(bit)]
+}
+
+func (d *differences) all(yield func(key int32, changed *written) bool) {
+	for at, c := range d.chunks {
+		if c == nil {
+			continue
+		}
+		for i, left := 0, c.present; left != 0; i, left = i+1, left&(left-1) {
+			if !yield(int32(at*chunkKeys+bits.TrailingZeros64(left)), &c.values[i]) {
+				return
+			}
+		}
+	}
 }
 
 // at returns the key's difference, to be changed.

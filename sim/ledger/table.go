@@ -3,6 +3,7 @@ package ledger
 import (
 	"math/bits"
 	"slices"
+	"sync"
 
 	"walsim/engine/pg"
 )
@@ -59,16 +60,30 @@ type Contents struct {
 	total     difference // the sum of every change
 	hash      uint64     // of a keyless table's rows
 	inserters XIDSet     // into a keyless table
+	// initialHash is that of the initial rows. Clones share its one pass over them.
+	initialHash func() uint64
 }
 
 func newContents(table Table) *Contents {
 	c := &Contents{Table: table}
 	c.byKey.disown()
+	c.setRows(table.Rows)
 	return c
 }
 
+func (c *Contents) setRows(rows int) {
+	initial := c.Initial
+	c.Rows, c.initialHash = rows, sync.OnceValue(func() (sum uint64) {
+		for key := range int32(rows) {
+			row := initial(key + 1)
+			sum += row.Hash()
+		}
+		return sum
+	})
+}
+
 func (c *Contents) clone() *Contents {
-	clone := &Contents{Table: c.Table, loader: c.loader, total: c.total, hash: c.hash, inserters: c.inserters.clone()}
+	clone := &Contents{Table: c.Table, loader: c.loader, total: c.total, hash: c.hash, inserters: c.inserters.clone(), initialHash: c.initialHash}
 	c.byKey.shareWith(&clone.byKey)
 	return clone
 }
@@ -79,25 +94,15 @@ func (c *Contents) Get(key int32) (Row, bool) {
 	return state.sum, state.rows > 0
 }
 
-// Holds reports whether row is the committed row with its key. It is Get for
-// every row of a table: it copies no arrays, which would stall the processor.
-func (c *Contents) Holds(row *Row) bool {
-	key, rows := row[0], int32(0)
-	a, b, d, e := row[0], row[1], row[2], row[3]
-	if key >= 1 && int(key) <= c.Rows {
-		initial := c.Initial(key)
-		rows, a, b, d, e = 1, a-initial[0], b-initial[1], d-initial[2], e-initial[3]
+func (c *Contents) initial(key int32) difference {
+	if key < 1 || int(key) > c.Rows {
+		return difference{}
 	}
-	if changed := c.byKey.find(key); changed != nil {
-		rows, a, b, d, e = rows+changed.rows, a-changed.sum[0], b-changed.sum[1], d-changed.sum[2], e-changed.sum[3]
-	}
-	return rows == 1 && a|b|d|e == 0
+	return difference{rows: 1, sum: c.Initial(key)}
 }
 
-func (c *Contents) state(key int32) (state difference) {
-	if key >= 1 && int(key) <= c.Rows {
-		state = difference{rows: 1, sum: c.Initial(key)}
-	}
+func (c *Contents) state(key int32) difference {
+	state := c.initial(key)
 	if changed := c.byKey.find(key); changed != nil {
 		state.add(&changed.difference)
 	}
@@ -118,8 +123,17 @@ func (c *Contents) Count() int { return c.Rows + int(c.total.rows) }
 // MaxKey is a key that no committed row's exceeds.
 func (c *Contents) MaxKey() int32 { return max(int32(c.Rows), c.byKey.maxKey) }
 
-// Hash is the sum of the hashes of a keyless table's rows.
-func (c *Contents) Hash() uint64 { return c.hash }
+// Hash is the sum of the hashes of the committed rows.
+func (c *Contents) Hash() uint64 {
+	sum := c.hash + c.initialHash()
+	for key, changed := range c.byKey.all {
+		state := c.initial(key)
+		sum -= state.hash()
+		state.add(&changed.difference)
+		sum += state.hash()
+	}
+	return sum
+}
 
 // Inserters is the committed transactions that gave a keyless table rows. The caller must not change it.
 func (c *Contents) Inserters() XIDSet { return c.inserters }
@@ -127,7 +141,8 @@ func (c *Contents) Inserters() XIDSet { return c.inserters }
 func (c *Contents) apply(change *change, xid pg.XID) {
 	switch change.kind {
 	case loadRows:
-		c.Rows, c.loader = c.Rows+int(change.rows), xid
+		c.setRows(c.Rows + int(change.rows))
+		c.loader = xid
 	case createIndex:
 		c.Indexes = append(slices.Clip(c.Indexes), *change.index)
 	case changeRow:

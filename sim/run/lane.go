@@ -109,7 +109,12 @@ func (l *lane) start(ctx context.Context, image *vfs.Image, at host.Time) {
 		l.paused.booting(image)
 		config.Redone, config.Passed = l.paused.redone, l.paused.passed
 	}
-	l.life = boot(ctx, l.crash.plan.machine(l.plan.Disk, at, scenario.DuringRecovery), image, config)
+	hardware := l.crash.plan.machine(l.plan.Disk, at, scenario.DuringRecovery)
+	// Only a fault or a further crash can make a workload's WAL differ from what the survey read.
+	if l.crash.workload != nil && len(l.crashes) == 0 && hardware.Faults == (vfs.Faults{}) {
+		config.WALCheckedTo = l.crash.survey.End
+	}
+	l.life = boot(ctx, hardware, image, config)
 	l.timeline, l.clients = newTimeline(trace.MarkOf(l.Machine)), clients{}
 	if l.series != nil {
 		l.series.Boot(l.booted)

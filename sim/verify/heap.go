@@ -42,7 +42,7 @@ func (p *pointers) reserve(indexes, rows int) {
 	}
 }
 
-func (p *pointers) addBlock(count pg.Offset) {
+func (p *pointers) addBlock(count int) {
 	p.targets = append(p.targets, make([]target, count)...)
 	for i := range p.keys {
 		p.keys[i] = append(p.keys[i], make([]int32, count)...)
@@ -99,56 +99,49 @@ func (t *tableCheck) readMap(id pg.PageID, into *page.Page) {
 }
 
 func (t *tableCheck) scanPage(id pg.PageID, p *page.Page) {
-	first, last := len(t.pointers.targets), p.MaxOffset()
-	t.pointers.addBlock(last)
-	targets := t.pointers.targets[first:]
-	var roots *[heap.MaxTuples + 1]pg.Offset
-	allVisible := p.Has(page.AllVisible)
-	for offset := pg.Offset(1); offset <= last; offset++ {
-		tuple := heap.At(p, offset)
-		if tuple == nil {
-			switch p.ItemID(offset).State() {
-			case page.Normal:
+	t.id, t.page = id, p
+	census, first := heap.Census(p, t.statuses, &t.census), len(t.pointers.targets)
+	t.pointers.addBlock(len(census))
+	targets, allVisible, knowsRoots := t.pointers.targets[first:], p.Has(page.AllVisible), false
+	for i, found := range census {
+		offset := pg.Offset(i + 1)
+		if found.Is&heap.Indexed != 0 {
+			targets[i] = max(targets[i], noRow)
+		}
+		if found.Is&heap.Visible == 0 {
+			if found.Is&heap.Unsound != 0 {
 				t.problem("%s: line pointer %d leads to no sound tuple", id, offset)
-			case page.Dead, page.Redirect:
-				targets[offset-1] = max(targets[offset-1], noRow)
+			} else if allVisible && found.Is&heap.Stored != 0 {
+				t.tupleProblem(offset, "is not visible, on a page that claims to be all-visible")
 			}
 			continue
 		}
-		root, tid := offset, pg.TID{Block: id.Block, Offset: offset}
-		if !tuple.HeapOnly() {
-			targets[offset-1] = max(targets[offset-1], noRow)
-		}
-		if !tuple.Live(t.statuses) {
-			if allVisible {
-				t.tupleProblem(tid, tuple, "is not visible, on a page that claims to be all-visible")
+		t.visit(offset, p[found.Start:found.End])
+		root := offset
+		if found.Is&heap.HeapOnly != 0 {
+			if !knowsRoots {
+				t.findRoots(census)
 			}
-			continue
-		}
-		t.visit(tid, tuple)
-		if tuple.HeapOnly() {
-			if roots == nil {
-				roots = t.findRoots(p)
-			}
-			if root = roots[offset]; root == 0 {
-				t.tupleProblem(tid, tuple, "is visible, but on no HOT chain")
+			if root, knowsRoots = t.roots[offset], true; root == 0 {
+				t.tupleProblem(offset, "is visible, but on no HOT chain")
 				continue
 			}
 		}
 		targets[root-1] = visible
-		for i := range t.Indexes {
-			t.pointers.keys[i][first+int(root)-1] = t.row[t.Indexes[i].Column]
+		for i, keys := range t.pointers.keys {
+			keys[first+int(root)-1] = t.row[t.Indexes[i].Column]
 		}
 	}
 }
 
-// findRoots maps each tuple to the line pointer that starts its HOT chain, or to 0.
-func (t *tableCheck) findRoots(p *page.Page) *[heap.MaxTuples + 1]pg.Offset {
-	clear(t.roots[:])
-	for root, last := pg.Offset(1), p.MaxOffset(); root <= last; root++ {
-		for offset := range heap.Chain(p, root) {
-			t.roots[offset] = root
+// findRoots maps each heap-only tuple to the line pointer that starts its HOT chain, or to 0.
+func (t *tableCheck) findRoots(census []heap.Found) {
+	clear(t.roots[:len(census)+1])
+	for i, found := range census {
+		if root := pg.Offset(i + 1); found.Is&heap.LeadsOn != 0 {
+			for offset := range heap.Chain(t.page, root) {
+				t.roots[offset] = root
+			}
 		}
 	}
-	return &t.roots
 }

@@ -14,18 +14,19 @@ import (
 func (t *tableCheck) checkIndex(i int) {
 	index, keys, targets := t.Indexes[i], t.pointers.keys[i], t.pointers.targets
 	matched, matches := visible+target(i+1), 0
-	t.walkTree(index.Rel, func(id pg.PageID, e btree.Entry, killed bool) {
-		at, exists := t.pointers.find(e.TID)
-		switch {
-		case !exists && t.incomplete:
-		case !exists || targets[at] == free:
-			t.problem("%s: the entry for key %d leads to %s, where %s has no row", id, e.Key, e.TID, t.Heap.Page(e.TID.Block))
-		case targets[at] == noRow:
-		case keys[at] != e.Key:
-			t.problem("%s: the entry for key %d leads to %s, whose key is %d", id, e.Key, e.TID, keys[at])
-		case !killed:
-			targets[at] = matched
-			matches++
+	t.walkTree(index.Rel, func(id pg.PageID, entries []btree.LeafEntry) {
+		for _, e := range entries {
+			switch at, exists := t.pointers.find(e.TID); {
+			case !exists && t.incomplete:
+			case !exists || targets[at] == free:
+				t.problem("%s: the entry for key %d leads to %s, where %s has no row", id, e.Key, e.TID, t.Heap.Page(e.TID.Block))
+			case targets[at] == noRow:
+			case keys[at] != e.Key:
+				t.problem("%s: the entry for key %d leads to %s, whose key is %d", id, e.Key, e.TID, keys[at])
+			case !e.Killed:
+				targets[at] = matched
+				matches++
+			}
 		}
 	})
 

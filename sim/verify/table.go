@@ -2,11 +2,12 @@ package verify
 
 import (
 	"bytes"
-	"encoding/binary"
 	"fmt"
 	"hash/crc32"
 
 	"walsim/engine/heap"
+	"walsim/engine/le"
+	"walsim/engine/page"
 	"walsim/engine/pg"
 	"walsim/sim/ledger"
 )
@@ -16,7 +17,12 @@ type tableCheck struct {
 	*checker
 	*ledger.Contents
 	pointers pointers
-	roots    [heap.MaxTuples + 1]pg.Offset
+
+	// The page being scanned.
+	id     pg.PageID
+	page   *page.Page
+	census [heap.MaxTuples]heap.Found
+	roots  [heap.MaxTuples + 1]pg.Offset
 
 	row        ledger.Row // the one last visited
 	rows       int
@@ -27,25 +33,38 @@ type tableCheck struct {
 
 	misMapped []pg.BlockNumber // all-visible by the map alone
 
-	keysFound []bool
-	expected  int // rows found whose keys the ledger has
+	keysFound []bool // nil unless each row is looked up in the ledger
+	expected  int    // rows found whose keys the ledger has
 	inserters ledger.XIDSet
 }
 
-func checkTable(c *checker, contents *ledger.Contents) *tableCheck {
+// checkRows first compares only the count and the hash of the rows, which shows
+// whether any is wrong. If one is, it starts again and names them.
+func checkRows(c *checker, contents *ledger.Contents) *tableCheck {
+	before := c.findings
 	t := &tableCheck{checker: c, Contents: contents, incomplete: true}
-	if !t.Keyless {
-		t.keysFound = make([]bool, int(t.MaxKey())+1)
-	}
 	c.about(t.Name, func() {
-		switch t.scanHeap(); {
-		case t.incomplete:
-		case t.Keyless:
+		if t.scanHeap(); t.Keyless && !t.incomplete {
 			t.compareKeyless()
-		case t.expected < t.Count():
+		}
+	})
+	if t.Keyless || c.count() == before.count() && t.matchesLedger() {
+		return t
+	}
+	c.findings = before
+	t = &tableCheck{checker: c, Contents: contents, incomplete: true, keysFound: make([]bool, int(t.MaxKey())+1)}
+	c.about(t.Name, func() {
+		if t.scanHeap(); !t.incomplete && t.expected < t.Count() {
 			t.nameMissingKeys()
 		}
 	})
+	return t
+}
+
+func (t *tableCheck) matchesLedger() bool { return t.rows == t.Count() && t.rowHash == t.Hash() }
+
+func checkTable(c *checker, contents *ledger.Contents) *tableCheck {
+	t := checkRows(c, contents)
 	c.about(t.Name, func() { // apart, so that it does not crowd out the rows
 		for _, block := range t.misMapped {
 			t.problem("%s: the visibility map calls it all-visible, but it is not", t.Heap.Page(block))
@@ -57,60 +76,45 @@ func checkTable(c *checker, contents *ledger.Contents) *tableCheck {
 	return t
 }
 
-// visit takes a visible tuple, and leaves its columns in t.row.
-func (t *tableCheck) visit(tid pg.TID, tuple heap.Tuple) {
-	data, row := tuple.Data(), &t.row
+// visit takes the data of a visible tuple, and leaves its columns in t.row.
+func (t *tableCheck) visit(offset pg.Offset, data []byte) {
+	row := &t.row
 	if len(data) < 4*t.Columns {
-		t.tupleProblem(tid, tuple, "has only %d bytes of data", len(data))
+		t.tupleProblem(offset, "has only %d bytes of data", len(data))
 		return
 	}
 	for column := range row[:t.Columns] {
-		row[column], data = int32(binary.LittleEndian.Uint32(data)), data[4:]
+		row[column] = int32(le.Uint32(data[4*column:]))
 	}
-	hash := row.Hash()
+	hash, rest := row.Hash(), data[4*t.Columns:]
 	t.rows++
 	t.rowHash += hash
 	t.balance += int64(row[t.Balance])
-	if !equal(data, t.Filler) {
-		t.restHash += ledger.Mix(hash + uint64(crc32.ChecksumIEEE(data)))
+	if !bytes.Equal(rest, t.Filler) {
+		t.restHash += ledger.Mix(hash + uint64(crc32.ChecksumIEEE(rest)))
 		if t.Filler != nil {
-			t.tupleProblem(tid, tuple, "has a damaged filler")
+			t.tupleProblem(offset, "has a damaged filler")
 		}
 	}
-
-	switch {
-	case t.Keyless:
-		t.visitKeyless(tid, tuple)
-	case t.Holds(row) && !t.keysFound[row[0]]:
-		t.keysFound[row[0]] = true
-		t.expected++
-	default:
-		t.wrongRow(tid, tuple)
+	if t.Keyless {
+		t.visitKeyless(offset)
+	} else if t.keysFound != nil {
+		t.lookUpRow(offset)
 	}
 }
 
-// equal is bytes.Equal, which as wasm compares a byte at a time, for every row's filler.
-func equal(a, b []byte) bool {
-	le := binary.LittleEndian
-	for ; len(a) >= 16 && len(b) >= 16; a, b = a[16:], b[16:] {
-		if le.Uint64(a) != le.Uint64(b) || le.Uint64(a[8:]) != le.Uint64(b[8:]) {
-			return false
-		}
-	}
-	return bytes.Equal(a, b)
-}
-
-func (t *tableCheck) wrongRow(tid pg.TID, tuple heap.Tuple) {
+func (t *tableCheck) lookUpRow(offset pg.Offset) {
 	key, row := t.row[0], t.row[:t.Columns]
 	switch want, exists := t.Get(key); {
 	case !exists:
-		t.tupleProblem(tid, tuple, "is %v, but no row with that key is committed", row)
+		t.tupleProblem(offset, "is %v, but no row with that key is committed", row)
 	case t.keysFound[key]:
-		t.tupleProblem(tid, tuple, "is a second visible row with key %d", key)
+		t.tupleProblem(offset, "is a second visible row with key %d", key)
 	default:
 		t.keysFound[key] = true
-		t.expected++
-		t.tupleProblem(tid, tuple, "is %v, but %s %v", row, t.source(key), want[:t.Columns])
+		if t.expected++; want != t.row {
+			t.tupleProblem(offset, "is %v, but %s %v", row, t.source(key), want[:t.Columns])
+		}
 	}
 }
 
@@ -122,15 +126,15 @@ func (t *tableCheck) source(key int32) string {
 	return "set-up made"
 }
 
-func (t *tableCheck) tupleProblem(tid pg.TID, tuple heap.Tuple, format string, args ...any) {
-	t.problem("%s: tuple %d, from transaction %d, "+format, append([]any{t.Heap.Page(tid.Block), tid.Offset, tuple.Xmin()}, args...)...)
+func (t *tableCheck) tupleProblem(offset pg.Offset, format string, args ...any) {
+	t.problem("%s: tuple %d, from transaction %d, "+format, append([]any{t.id, offset, heap.At(t.page, offset).Xmin()}, args...)...)
 }
 
-func (t *tableCheck) visitKeyless(tid pg.TID, tuple heap.Tuple) {
-	if t.Inserters().Has(tuple.Xmin()) {
-		t.inserters.Add(tuple.Xmin())
+func (t *tableCheck) visitKeyless(offset pg.Offset) {
+	if xmin := heap.At(t.page, offset).Xmin(); t.Inserters().Has(xmin) {
+		t.inserters.Add(xmin)
 	} else {
-		t.tupleProblem(tid, tuple, "is visible, but that transaction committed no such row")
+		t.tupleProblem(offset, "is visible, but that transaction committed no such row")
 	}
 }
 
@@ -140,7 +144,7 @@ func (t *tableCheck) compareKeyless() {
 			t.problem("the row that transaction %d committed is missing", xid)
 		}
 	}
-	if t.inRow == 0 && (t.rows != t.Count() || t.rowHash != t.Hash()) {
+	if t.inRow == 0 && !t.matchesLedger() {
 		t.problem("the %d rows in rel %s are not the %d that were committed", t.rows, t.Heap, t.Count())
 	}
 }

@@ -22,13 +22,13 @@ var lowest = btree.Entry{Key: math.MinInt32}
 type treeWalk struct {
 	*checker
 	rel      pg.Rel
-	visit    func(id pg.PageID, e btree.Entry, killed bool)
+	visit    func(id pg.PageID, entries []btree.LeafEntry)
 	children []downlink // gathered for the next level
 }
 
 // walkTree visits an index's entries in order, and raises an error at the first
 // flaw in its structure.
-func (c *checker) walkTree(rel pg.Rel, visit func(id pg.PageID, e btree.Entry, killed bool)) {
+func (c *checker) walkTree(rel pg.Rel, visit func(id pg.PageID, entries []btree.LeafEntry)) {
 	meta := rel.Page(btree.MetaBlock)
 	root, level, err := btree.Root(c.mustRead(meta))
 	if err != nil {
@@ -83,6 +83,9 @@ func (w *treeWalk) walkNode(id pg.PageID, n btree.Node, above btree.Entry) btree
 	if !leaf {
 		w.children = append(w.children, downlink{n.Downlink(offset), above})
 		offset++
+	} else if w.entries = n.AppendLeafEntries(w.entries[:0], offset, above); len(w.entries) > 0 {
+		w.visit(id, w.entries)
+		offset, above = offset+pg.Offset(len(w.entries)), w.entries[len(w.entries)-1].Entry
 	}
 	for ; offset <= last; offset++ {
 		e := n.Entry(offset)
@@ -90,7 +93,7 @@ func (w *treeWalk) walkNode(id pg.PageID, n btree.Node, above btree.Entry) btree
 			pg.Raisef("item %d, with key %d, is out of order", offset, e.Key)
 		}
 		if above = e; leaf {
-			w.visit(id, e, n.ItemID(offset).State() == page.Dead)
+			w.visit(id, []btree.LeafEntry{{Entry: e, Killed: n.ItemID(offset).State() == page.Dead}})
 		} else {
 			w.children = append(w.children, downlink{n.Downlink(offset), e})
 		}

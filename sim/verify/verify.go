@@ -24,6 +24,7 @@ import (
 	"strings"
 
 	"walsim/engine/access"
+	"walsim/engine/btree"
 	"walsim/engine/heap"
 	"walsim/engine/page"
 	"walsim/engine/pg"
@@ -48,15 +49,21 @@ const (
 )
 
 type checker struct {
-	view       access.View
-	statuses   heap.Statuses // the view, converted once: wasm looks each conversion up
-	scratch    page.Page
-	problems   []string
-	unreadable []string
-	subject    string
-	inRow      int // problems of the subject
-	omitted    int
+	view     access.View
+	statuses heap.Statuses // the view, converted once: wasm looks each conversion up
+	scratch  page.Page
+	entries  []btree.LeafEntry
+	subject  string
+	inRow    int // problems of the subject
+	findings
 }
+
+type findings struct {
+	problems, unreadable []string
+	omitted              int
+}
+
+func (f findings) count() int { return len(f.problems) + f.omitted }
 
 // Check verifies a database. It changes neither the view nor the ledger.
 func Check(view access.View, told *ledger.Ledger) Report {

@@ -23,12 +23,39 @@ func (h *file) Size() int64 { return h.node.size }
 func kibOf(bytes int64) int { return int((bytes + 1023) / 1024) }
 
 func (h *file) ReadAt(p []byte, offset int64) (int, error) {
+	length, err := h.await(int64(len(p)), offset)
+	if err != nil {
+		return 0, err
+	}
+	read := h.node.read(p[:length], offset)
+	h.yield()
+	return read, nil
+}
+
+func (h *file) Borrow(scratch []byte, offset int64) ([]byte, error) {
+	length, err := h.await(int64(len(scratch)), offset)
+	if err != nil {
+		return nil, err
+	}
+	read := h.node.borrow(scratch[:length], offset)
+	h.yield()
+	return read, nil
+}
+
+func (h *file) yield() {
+	if k := h.fs.kernel; !k.Closed() {
+		k.Yield()
+	}
+}
+
+// await pays for a read and waits for its pages. It returns how many bytes the read is to give.
+func (h *file) await(wanted, offset int64) (int64, error) {
 	f, n := h.fs, h.node
 	if f.kernel.Closed() {
-		return n.read(p, offset), nil
+		return wanted, nil
 	}
 	f.kernel.Charge(cost.SystemCall, 1)
-	length := max(0, min(int64(len(p)), n.size-offset))
+	length := max(0, min(wanted, n.size-offset))
 	if f.faults.any() && length > 0 {
 		var err error
 		if length, err = f.injectIntoRead(h, offset, length); err != nil {
@@ -51,9 +78,7 @@ func (h *file) ReadAt(p []byte, offset int64) (int, error) {
 			f.kernel.WaitUntil(h.wait, s.readAt)
 		}
 	}
-	read := n.read(p[:length], offset)
-	f.kernel.Yield()
-	return read, nil
+	return length, nil
 }
 
 func (h *file) WriteAt(p []byte, offset int64) error { return h.write(p, offset, int64(len(p))) }

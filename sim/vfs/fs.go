@@ -2,11 +2,9 @@ package vfs
 
 import (
 	"math/rand/v2"
-	"strings"
 
 	"walsim/engine/cost"
 	"walsim/engine/host"
-	"walsim/engine/pg"
 	"walsim/sim/disk"
 	"walsim/sim/hardware"
 	"walsim/sim/kernel"
@@ -138,7 +136,7 @@ func (f *FS) Create(path string) (host.File, error) {
 func (f *FS) handle(path string, n *inode) *file {
 	n.opens++
 	h := &file{fs: f, node: n, path: path, wait: host.WaitPageRead, previous: -1}
-	if strings.HasPrefix(path, pg.WALDir+"/") {
+	if inWAL(path) {
 		h.wait = host.WaitWALRead
 	}
 	return h

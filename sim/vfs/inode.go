@@ -59,6 +59,7 @@ type inode struct {
 	id    nodeID
 	claim *claim
 
+	isWAL   bool // it was made in pg_wal
 	isDir   bool
 	entries []entry // sorted by name
 
@@ -136,6 +137,16 @@ func (n *inode) read(p []byte, offset int64) int {
 		}
 	}
 	return len(p)
+}
+
+// borrow is read, but returns a whole page in place if that is frozen.
+func (n *inode) borrow(scratch []byte, offset int64) []byte {
+	page := offset / pageSize
+	if p := n.peek(page); p.data != nil && len(scratch) == pageSize && offset%pageSize == 0 && offset+pageSize <= n.size &&
+		(p.flags&ownsData == 0 || n.chunks[page/chunkPages].claim != n.claim) {
+		return p.data[:]
+	}
+	return scratch[:n.read(scratch, offset)]
 }
 
 // take makes the inode's lists its own.

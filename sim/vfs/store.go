@@ -11,8 +11,9 @@ type store struct {
 	inactive, active    queue[pageRef]
 	journal             journal
 
-	spare []*block
-	fresh func() *block // nil takes pages from the heap
+	// The WAL's pages are kept apart from the rest, since they die sooner.
+	walStock, otherStock stock
+	fresh                func() *block // if not nil, it stands in for their supplies
 }
 
 type nodeID int32
@@ -26,7 +27,7 @@ const (
 // must give up their claims before it changes again.
 func (s *store) clone(boot *boot) store {
 	c := *s
-	c.boot, c.spare = boot, nil
+	c.boot, c.walStock, c.otherStock = boot, stock{}, stock{}
 	c.inactive, c.active, c.journal.undo = s.inactive.clone(), s.active.clone(), slices.Clone(s.journal.undo)
 	c.nodes = make([]*inode, len(s.nodes))
 	copies := make([]inode, len(s.nodes))
@@ -84,7 +85,7 @@ func (s *store) put(n *inode, part piece) {
 		return
 	}
 	if p.flags&ownsData == 0 {
-		own := s.newBlock()
+		own := s.newBlock(n)
 		if !part.whole() {
 			n.load(part.page, p.data, own)
 		}
@@ -113,28 +114,6 @@ func (s *store) allocate(n *inode, offset, length int64) {
 		s.reserve(n, page)
 	}
 	n.size = max(n.size, offset+length)
-}
-
-func (s *store) newBlock() *block {
-	last := len(s.spare) - 1
-	if last < 0 && s.fresh != nil {
-		return s.fresh()
-	}
-	if last < 0 {
-		return new(block)
-	}
-	b := s.spare[last]
-	s.spare = s.spare[:last]
-	return b
-}
-
-// forgetOld lets go of the version that the disk no longer holds.
-func (s *store) forgetOld(p *slot) {
-	if p.flags&ownsOld != 0 {
-		s.spare = append(s.spare, p.old)
-	}
-	p.old = nil
-	p.flags &^= ownsOld
 }
 
 func (s *store) setDirty(n *inode, page int64, dirty bool) {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"walsim/engine/host"
+	"walsim/engine/pg"
 )
 
 var (
@@ -21,6 +22,8 @@ type entry struct {
 }
 
 func pathError(op, name string, err error) error { return &fs.PathError{Op: op, Path: name, Err: err} }
+
+func inWAL(name string) bool { return strings.HasPrefix(name, pg.WALDir+"/") }
 
 func (n *inode) search(name string) (int, bool) {
 	return slices.BinarySearchFunc(n.entries, name, func(e entry, name string) int { return strings.Compare(e.name, name) })
@@ -90,7 +93,7 @@ func (s *store) make(name string, isDir bool) (*inode, error) {
 	if err != nil {
 		return nil, err
 	}
-	n := &inode{id: nodeID(len(s.nodes)), isDir: isDir}
+	n := &inode{id: nodeID(len(s.nodes)), isDir: isDir, isWAL: inWAL(name)}
 	s.nodes = append(s.nodes, n)
 	defer s.journal.joinFrom(len(s.journal.undo))
 	s.logContents(n)

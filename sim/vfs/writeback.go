@@ -26,7 +26,7 @@ func (f *FS) soil(n *inode, page int64) {
 	if n.isHole(page) || f.disk.CopyOnWrite {
 		p.flags |= firstTime
 	}
-	f.forgetOld(p)
+	f.forgetOld(n, p)
 	p.old, p.scope = p.data, f.kernel.Scope()
 	if p.flags&ownsData != 0 {
 		p.flags ^= ownsData | ownsOld
@@ -95,7 +95,7 @@ func (f *FS) reap() {
 		f.inFlightPages -= w.end - w.first
 		for page := w.first; page < w.end; page++ {
 			if p := w.node.peek(page); p.old != nil && p.writtenAt <= now && !w.node.isDirty(page) {
-				f.forgetOld(f.slot(w.node, page))
+				f.forgetOld(w.node, f.slot(w.node, page))
 			}
 		}
 	}

@@ -2,11 +2,14 @@
 package main
 
 import (
+	"bytes"
 	"fmt"
 	"iter"
 	"regexp"
 	"runtime"
 	"slices"
+
+	"walsim/engine/page"
 )
 
 // dive grows a stack, collects it and unwinds it, all of which read the tables that must be kept.
@@ -77,7 +80,25 @@ func try(work func()) {
 	work()
 }
 
+// useRoutines calls the functions whose bodies are replaced.
+func useRoutines() {
+	var p page.Page
+	for i := range p {
+		p[i] = byte(i*i>>3 + i)
+	}
+	for length := range 20 {
+		for differsAt := range length + 1 {
+			other := slices.Clone(p[1:30])
+			other[differsAt]++
+			fmt.Print(bytes.Equal(p[1:][:length], other[:length]), " ")
+		}
+		p[length*431]++
+		fmt.Println(p.Verify(7))
+	}
+}
+
 func main() {
+	useRoutines()
 	next, stop := iter.Pull(nested)
 	for range 60 {
 		value, _ := next()
