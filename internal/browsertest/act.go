@@ -55,8 +55,14 @@ func (tab *Tab) Prefer(theme string, reducedMotion bool) {
 // WaitFor waits until a JavaScript expression is truthy.
 func (tab *Tab) WaitFor(expression string) {
 	tab.t.Helper()
-	for deadline := time.Now().Add(patience); !Eval[bool](tab, "Boolean("+expression+")"); time.Sleep(20 * time.Millisecond) {
-		if time.Now().After(deadline) || Eval[bool](tab, "Boolean("+element("body > .notice.error")+")") {
+	// Each look costs the browser CPU time that the awaited work needs, so they grow rarer.
+	const shortestPause, longestPause = 5 * time.Millisecond, 100 * time.Millisecond
+	look := "(" + expression + `) ? "true" : ` + element("body > .notice.error") + ` ? "stopped" : "false"`
+	for start := time.Now(); ; time.Sleep(min(shortestPause+time.Since(start)/20, longestPause)) {
+		switch seen := Eval[string](tab, look); {
+		case seen == "true":
+			return
+		case seen == "stopped" || time.Since(start) > patience:
 			tab.t.Fatalf("waited in vain for %s\nThe page says:\n%s", expression, Eval[string](tab, "document.body.innerText"))
 		}
 	}

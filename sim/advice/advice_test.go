@@ -138,6 +138,7 @@ func TestBadAnswersAndCancelling(t *testing.T) {
 	for want, answers := range map[string]question.Answers{
 		"database-size: \"big\" is not a number": {question.DatabaseSize: "big"},
 		"disk.iops: 100 is out of range: gp3":    {question.IOPS: "100"},
+		"disk.iops: 5 is out of range: gp3":      {question.IOPS: "5"},
 		"wal: the log shows redo getting":        {question.WAL: "1MB"},
 	} {
 		if _, err := Ask(t.Context(), unfinished, answers, Options{}); err == nil || !strings.Contains(err.Error(), want) {

@@ -67,8 +67,9 @@ func FindField(name string) (Field, bool) {
 	return Fields[at], true
 }
 
-// parse leaves the range of a disk's figure to Resolve, which knows the profile and quotes its rules.
-func (f Field) parse(text string) (config.Value, error) {
+// Parse is the Domain's, but leaves the range of a disk's figure to Resolve,
+// which knows the profile and quotes its rules.
+func (f Field) Parse(text string) (config.Value, error) {
 	if f.byProfile {
 		wider := f.Domain
 		wider.Min, wider.Max = 0, 1000*f.Max
@@ -76,12 +77,12 @@ func (f Field) parse(text string) (config.Value, error) {
 			return value, nil
 		}
 	}
-	return f.Parse(text)
+	return f.Domain.Parse(text)
 }
 
 // set stores text if the field allows it. The error names the field after prefix.
 func (f Field) set(s *Scenario, prefix, text string) error {
-	value, err := f.parse(text)
+	value, err := f.Parse(text)
 	if err != nil {
 		return faultf(prefix+f.Name, "%v", err)
 	}

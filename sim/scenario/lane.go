@@ -20,7 +20,7 @@ func (s Scenario) asSeenBy(lane Lane) Scenario {
 	own := lane.own()
 	for _, field := range Fields {
 		if text := field.get(&own); text != "" {
-			value, _ := field.parse(text) // Resolve reports a bad value before it gets here
+			value, _ := field.Parse(text) // Resolve reports a bad value before it gets here
 			field.put(&s, value)
 		}
 	}

@@ -53,6 +53,13 @@ type Question struct {
 	Main bool
 }
 
+func (q Question) read(answer string) (config.Value, error) {
+	if field, ok := scenario.FindField(q.Field); ok {
+		return field.Parse(answer)
+	}
+	return q.Parse(answer)
+}
+
 func forField(name Name, title, field string, main bool, help string) Question {
 	found, _ := scenario.FindField(field)
 	return Question{name, title, found.Domain, field, help, main}
@@ -101,7 +108,7 @@ func (a Answers) Check() (Known, error) {
 		if strings.TrimSpace(a[name]) == "" {
 			continue
 		}
-		value, err := All[at].Parse(a[name])
+		value, err := All[at].read(a[name])
 		if err != nil {
 			return nil, &scenario.FieldError{Field: string(name), Message: fmt.Sprint(err)}
 		}
