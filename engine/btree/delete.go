@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"walsim/engine/access"
+	"walsim/engine/le"
 	"walsim/engine/page"
 	"walsim/engine/pg"
 	"walsim/engine/wal"

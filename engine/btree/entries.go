@@ -1,6 +1,7 @@
 package btree
 
 import (
+	"walsim/engine/le"
 	"walsim/engine/page"
 	"walsim/engine/pg"
 )

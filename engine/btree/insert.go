@@ -3,6 +3,7 @@ package btree
 import (
 	"walsim/engine/access"
 	"walsim/engine/host"
+	"walsim/engine/le"
 	"walsim/engine/pg"
 	"walsim/engine/wal"
 )

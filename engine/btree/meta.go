@@ -4,6 +4,7 @@ import (
 	"errors"
 	"math"
 
+	"walsim/engine/le"
 	"walsim/engine/page"
 	"walsim/engine/pg"
 )

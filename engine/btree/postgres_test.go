@@ -10,6 +10,7 @@ import (
 
 	"walsim/engine/access/accesstest"
 	"walsim/engine/control"
+	"walsim/engine/le"
 	"walsim/engine/page"
 	"walsim/engine/pg"
 	"walsim/engine/wal"

@@ -2,12 +2,9 @@ package btree
 
 import (
 	"cmp"
-	"encoding/binary"
-
+	"walsim/engine/le"
 	"walsim/engine/pg"
 )
-
-var le = binary.LittleEndian
 
 // tuple is an index tuple: six bytes that are usually a heap TID, two of size
 // and flags, and the key. With infoAltTID the six bytes mean something else:

@@ -29,7 +29,7 @@ func (p *Pool) victim(ring *Ring) *frame {
 			p.write(f)
 		}
 		if f.pins == 1 && !f.dirty {
-			p.host.Charge(cost.BufferReplace, 1)
+			p.tab.Charge(cost.BufferReplace, 1)
 			p.unmap(f)
 			return f
 		}
@@ -87,7 +87,7 @@ func (p *Pool) sweep() *frame {
 	for pinned := 0; pinned < p.size; {
 		f := p.frames[p.hand%int64(p.size)]
 		p.hand++
-		p.host.Charge(cost.BufferScan, 1)
+		p.tab.Charge(cost.BufferScan, 1)
 		switch {
 		case f.pins > 0:
 			pinned++
@@ -105,7 +105,7 @@ func (p *Pool) newFrame() *frame {
 	f := &frame{}
 	f.Page, f.Slot = p.supply.Take(), len(p.frames)
 	p.frames = append(p.frames, f)
-	p.host.Charge(cost.BufferFirstUse, 1)
+	p.tab.Charge(cost.BufferFirstUse, 1)
 	return f
 }
 

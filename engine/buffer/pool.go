@@ -39,6 +39,7 @@ type Pool struct {
 	NoChecksums bool
 
 	host  host.Scheduler
+	tab   *cost.Tab
 	files *smgr.Manager
 	size  int
 	// frames grows to size as buffers are first used, so a pool costs only the memory that it touches.
@@ -66,7 +67,7 @@ type frame struct {
 
 // New returns an empty pool of size pages.
 func New(h host.Scheduler, files *smgr.Manager, size int) *Pool {
-	return &Pool{host: h, files: files, size: size}
+	return &Pool{host: h, tab: h.Tab(), files: files, size: size}
 }
 
 // Size is the number of buffers.
@@ -88,7 +89,7 @@ const (
 
 // Pin returns the page, which must be within its file. It may block. A nil ring is the whole pool.
 func (p *Pool) Pin(id pg.PageID, fill Fill, ring *Ring) *access.Buffer {
-	p.host.Charge(cost.BufferLookup, 1)
+	p.tab.Charge(cost.BufferLookup, 1)
 	for {
 		if f := p.table.Get(id); f != nil {
 			f.pins++
@@ -134,7 +135,7 @@ func (p *Pool) load(f *frame, id pg.PageID, fill Fill) {
 	p.files.Open(id.RelFork).Read(id.Block, (*[pg.BlockSize]byte)(f.Page))
 	p.Reads++
 	if !p.NoChecksums {
-		p.host.Charge(cost.ChecksumPage, 1)
+		p.tab.Charge(cost.ChecksumPage, 1)
 	}
 	if fill == Read {
 		pg.Check(p.Check(id, f.Page))

@@ -25,7 +25,7 @@ func (p *Pool) write(f *frame) bool {
 	}
 	if !p.NoChecksums {
 		f.Page.SetChecksum(f.ID.Block)
-		p.host.Charge(cost.ChecksumPage, 1)
+		p.tab.Charge(cost.ChecksumPage, 1)
 	}
 	p.setDirty(f, false)
 	file.Write(f.ID.Block, (*[pg.BlockSize]byte)(f.Page))
@@ -79,7 +79,7 @@ func (p *Pool) WriteDirty(flushAfter int, pace func(done float64)) (written int)
 			marked = append(marked, *f)
 		}
 	}
-	p.host.Charge(cost.BufferScan, p.size)
+	p.tab.Charge(cost.BufferScan, p.size)
 	queue := writebackQueue{limit: flushAfter}
 	for i, f := range marked {
 		if f.forCheckpoint && p.clean(f, &queue) {

@@ -2,6 +2,7 @@ package heap
 
 import (
 	"walsim/engine/access"
+	"walsim/engine/le"
 	"walsim/engine/page"
 	"walsim/engine/pg"
 	"walsim/engine/vm"

@@ -105,23 +105,34 @@ type clearing struct {
 	bits vm.Bits // none if there is no such order
 }
 
+// clearRule says where each kind of record has its flags, and which bits they order cleared.
+type clearRule struct {
+	flagsAt int
+	flags   uint8 // that are orders
+	bits    vm.Bits
+}
+
+var clearRules = [kinds]clearRule{
+	opInsert >> 4:                {2, clearedMap, vm.Both},
+	opDelete >> 4:                {stampSize - 1, clearedMap, vm.Both},
+	opUpdate >> 4:                {stampSize - 1, clearedMap | updateClearedNew, vm.Both},
+	opHOTUpdate >> 4:             {stampSize - 1, clearedMap | updateClearedNew, vm.Both},
+	opLock >> 4:                  {stampSize - 1, clearedMap, vm.AllFrozen},
+	(heap2 | opMultiInsert) >> 4: {0, clearedMap, vm.Both},
+	(heap2 | opLockUpdated) >> 4: {stampSize - 1, clearedMap, vm.AllFrozen},
+}
+
+// leavesMaps reports whether a record plainly has nothing to clear, as nearly all have.
+func leavesMaps(rec *wal.Record) bool {
+	rule := &clearRules[kindOf(rec)>>4]
+	return len(rec.Blocks) == 1 && rule.flagsAt < len(rec.Main) && rec.Main[rule.flagsAt]&rule.flags == 0
+}
+
 // clearings lists a record's orders, and the first block id that can be a map page.
 func clearings(rec *wal.Record) (orders [2]clearing, firstMapID uint8) {
-	flagsAt, bits, isUpdate := stampSize-1, vm.Both, false
-	switch kindOf(rec) {
-	case opInsert:
-		flagsAt = 2
-	case heap2 | opMultiInsert:
-		flagsAt = 0
-	case opLock, heap2 | opLockUpdated:
-		bits = vm.AllFrozen
-	case opUpdate, opHOTUpdate:
-		isUpdate = true
-	case opDelete:
-	default:
-		return orders, wal.MaxBlocks
-	}
-	if flagsAt >= len(rec.Main) || len(rec.Blocks) == 0 {
+	rule := &clearRules[kindOf(rec)>>4]
+	flagsAt, bits, isUpdate := rule.flagsAt, rule.bits, rule.flags&updateClearedNew != 0
+	if bits == 0 || flagsAt >= len(rec.Main) || len(rec.Blocks) == 0 {
 		return orders, wal.MaxBlocks
 	}
 	flags, heap := rec.Main[flagsAt], rec.Blocks[0].Page
@@ -158,6 +169,9 @@ func (c clearing) implied(rec *wal.Record) bool {
 
 // ImpliedMapPages appends the visibility map pages that a record changes without referring to them.
 func ImpliedMapPages(rec *wal.Record, dst []pg.PageID) []pg.PageID {
+	if leavesMaps(rec) {
+		return dst
+	}
 	orders, _ := clearings(rec)
 	before := len(dst)
 	for _, order := range orders {

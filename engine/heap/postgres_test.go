@@ -61,9 +61,9 @@ func TestRedoOfPostgreSQLsRecordsMakesItsPages(t *testing.T) {
 	cluster.SQL(everyRecord)
 	cluster.Crash()
 
-	db, compared := accesstest.New(), map[int]bool{}
+	db, compared := accesstest.New(), map[uint8]bool{}
 	for rec := range cluster.Records() {
-		if kindOf(rec) < 0 && rec.Rmgr != wal.RmgrXLOG {
+		if rec.Rmgr != wal.RmgrHeap && rec.Rmgr != wal.RmgrHeap2 && rec.Rmgr != wal.RmgrXLOG {
 			continue
 		}
 		if err := db.Redo(rec, Redo, nil); err != nil {
@@ -87,7 +87,7 @@ func TestRedoOfPostgreSQLsRecordsMakesItsPages(t *testing.T) {
 			compared[kindOf(rec)] = true
 		}
 	}
-	for _, kind := range []int{
+	for _, kind := range []uint8{
 		opInsert, opDelete, opUpdate, opHOTUpdate, opConfirm, opLock, opInPlace, heap2 | opVisible, heap2 | opMultiInsert,
 		heap2 | opPruneOnAccess, heap2 | opPruneVacuumScan, heap2 | opPruneVacuumCleanup, heap2 | opLockUpdated,
 	} {

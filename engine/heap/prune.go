@@ -3,6 +3,7 @@ package heap
 import (
 	"walsim/engine/access"
 	"walsim/engine/cost"
+	"walsim/engine/le"
 	"walsim/engine/page"
 	"walsim/engine/pg"
 	"walsim/engine/wal"

@@ -2,6 +2,7 @@ package heap
 
 import (
 	"walsim/engine/cost"
+	"walsim/engine/le"
 	"walsim/engine/page"
 	"walsim/engine/pg"
 )

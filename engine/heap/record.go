@@ -1,6 +1,7 @@
 package heap
 
 import (
+	"walsim/engine/le"
 	"walsim/engine/page"
 	"walsim/engine/pg"
 	"walsim/engine/wal"

@@ -2,29 +2,33 @@ package heap
 
 import (
 	"walsim/engine/access"
+	"walsim/engine/le"
 	"walsim/engine/page"
 	"walsim/engine/pg"
 	"walsim/engine/wal"
 )
 
-// heap2 sets the second resource manager's records apart in a kind.
-const heap2 = 0x100
+const (
+	// heap2 sets the second resource manager's records apart in a kind.
+	heap2 = 0x80
+	kinds = 16
+)
 
-func kindOf(rec *wal.Record) int {
-	switch rec.Rmgr {
-	case wal.RmgrHeap:
-		return int(rec.Info & opMask)
-	case wal.RmgrHeap2:
-		return heap2 | int(rec.Info&opMask)
+// kindOf takes a Heap or a Heap2 record.
+func kindOf(rec *wal.Record) uint8 {
+	if rec.Rmgr == wal.RmgrHeap2 {
+		return heap2 | rec.Info&opMask
 	}
-	return -1
+	return rec.Info & opMask
 }
 
 // Redo applies a Heap or Heap2 record. Those that exist only for logical
 // decoding (TRUNCATE, REWRITE and NEW_CID) change no page.
 func Redo(replay access.Replay, rec *wal.Record) {
 	r := redo{replay, rec}
-	r.clearMaps()
+	if !leavesMaps(rec) {
+		r.clearMaps()
+	}
 	switch kindOf(rec) {
 	case opInsert:
 		r.insert()

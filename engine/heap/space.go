@@ -24,10 +24,8 @@ func PerPage(size, fillFactor int) int {
 func nextOffset(p *page.Page) pg.Offset {
 	last := lastOffset(p)
 	if p.Has(page.HasFreeLines) {
-		for offset := pg.Offset(1); offset <= last; offset++ {
-			if p.ItemID(offset).State() == page.Unused {
-				return offset
-			}
+		if offset := p.FirstUnused(last); offset <= last {
+			return offset
 		}
 		p.Clear(page.HasFreeLines)
 	}
@@ -67,46 +65,6 @@ func FillFrozen(p *page.Page, block pg.BlockNumber, xmin pg.XID, model Tuple, co
 	}
 	p.SetLower(page.HeaderSize + count*page.ItemIDSize)
 	p.SetUpper(upper)
-}
-
-// compact closes the gaps between tuples. They end up in line pointer order from
-// the end of the page, as in PostgreSQL: no record says where each one went.
-func compact(p *page.Page) (sound bool) {
-	upper, lower, offset, last := pg.BlockSize, p.Lower(), pg.Offset(1), lastOffset(p)
-	for ; offset <= last; offset++ { // the tuples that are in place already are not even read
-		if id := p.ItemID(offset); id.Len() > 0 {
-			if id.Start()+pg.Align(id.Len()) != upper || id.Start() < lower {
-				break
-			}
-			upper = id.Start()
-		}
-	}
-	var scratch page.Page
-	settled := upper
-	runStart, runEnd := upper, upper // neighbours that stay neighbours, and so move in one piece
-	for ; offset <= last; offset++ {
-		id := p.ItemID(offset)
-		if id.Len() == 0 {
-			continue
-		}
-		start, size := id.Start(), pg.Align(id.Len())
-		if upper-size < lower || start+size > pg.BlockSize {
-			return false
-		}
-		if start+size != runStart {
-			copy(scratch[upper:], p[runStart:runEnd])
-			runEnd = start + size
-		}
-		runStart, upper = start, upper-size
-		if upper != start {
-			p.SetItemID(offset, page.NewItemID(id.State(), upper, id.Len()))
-		}
-	}
-	copy(scratch[upper:], p[runStart:runEnd])
-	copy(p[upper:settled], scratch[upper:])
-	p.SetUpper(upper)
-	trimLinePointers(p, 0)
-	return true
 }
 
 // trimLinePointers drops unused line pointers from the end, down to keep of them.

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"walsim/engine/access/accesstest"
+	"walsim/engine/le"
 	"walsim/engine/page"
 	"walsim/engine/pg"
 	"walsim/engine/vm"

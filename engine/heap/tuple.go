@@ -1,13 +1,10 @@
 package heap
 
 import (
-	"encoding/binary"
-
+	"walsim/engine/le"
 	"walsim/engine/page"
 	"walsim/engine/pg"
 )
-
-var le = binary.LittleEndian
 
 // Where a tuple's header keeps its fields.
 const (

@@ -42,6 +42,8 @@ type Process int32
 // Scheduler runs processes in virtual time.
 type Scheduler interface {
 	Meter
+	// Tab is where Charge goes, for callers that charge for every record.
+	Tab() *cost.Tab
 	// Now is the running process's time, its unpaid CPU debt included.
 	Now() Time
 	// Spawn starts a process, which inherits the caller's Scope. Processes of

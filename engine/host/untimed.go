@@ -9,6 +9,7 @@ func Untimed(files FS) Host { return untimed{files} }
 type untimed struct{ FS }
 
 func (untimed) Charge(cost.Item, int) {}
+func (untimed) Tab() *cost.Tab        { return cost.FreeTab() }
 func (untimed) Now() Time             { return 0 }
 func (untimed) Self() Process         { return 0 }
 func (untimed) Yield()                {}

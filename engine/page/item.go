@@ -1,6 +1,9 @@
 package page
 
-import "walsim/engine/pg"
+import (
+	"walsim/engine/le"
+	"walsim/engine/pg"
+)
 
 // ItemState is what a line pointer points to.
 type ItemState uint32
@@ -40,6 +43,22 @@ func (p *Page) ItemID(offset pg.Offset) ItemID { return ItemID(p.Uint32(itemIDAt
 
 // SetItemID writes a line pointer.
 func (p *Page) SetItemID(offset pg.Offset, id ItemID) { p.SetUint32(itemIDAt(offset), uint32(id)) }
+
+// FirstUnused is the first unused line pointer up to last, or else the one after last.
+func (p *Page) FirstUnused(last pg.Offset) pg.Offset {
+	const low = 1<<15 | 1<<47 // the low bit of the state, in two line pointers
+	offset := pg.Offset(1)
+	for ; offset+3 <= last; offset += 4 {
+		four := (*[4 * ItemIDSize]byte)(p[itemIDAt(offset):])
+		if a, b := le.Uint64(four[:]), le.Uint64(four[8:]); (a|a>>1)&(b|b>>1)&low != low {
+			break
+		}
+	}
+	for offset <= last && p.ItemID(offset).State() != Unused {
+		offset++
+	}
+	return offset
+}
 
 // Item is the bytes that a line pointer points to, in place.
 func (p *Page) Item(offset pg.Offset) []byte {

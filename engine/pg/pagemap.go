@@ -23,11 +23,12 @@ type forkMap[T comparable] struct {
 	chunks []*[chunkBlocks]T
 }
 
+func (id RelFork) recentSlot() uint32 {
+	return (uint32(id.Rel.Number)*3 + uint32(id.Fork)) % recentForks
+}
+
+// fork finds a fork, and keeps it among the recent.
 func (m *PageMap[T]) fork(id RelFork, create bool) *forkMap[T] {
-	recent := &m.recent[(uint32(id.Rel.Number)*3+uint32(id.Fork))%recentForks]
-	if *recent != nil && (*recent).id == id {
-		return *recent
-	}
 	at, found := slices.BinarySearchFunc(m.forks, id, func(f *forkMap[T], id RelFork) int { return f.id.Compare(id) })
 	if !found {
 		if !create {
@@ -35,13 +36,16 @@ func (m *PageMap[T]) fork(id RelFork, create bool) *forkMap[T] {
 		}
 		m.forks = slices.Insert(m.forks, at, &forkMap[T]{id: id})
 	}
-	*recent = m.forks[at]
-	return *recent
+	m.recent[id.recentSlot()] = m.forks[at]
+	return m.forks[at]
 }
 
 // Get returns the page's value, or the zero value.
 func (m *PageMap[T]) Get(id PageID) (value T) {
-	f, chunk := m.fork(id.RelFork, false), int(id.Block/chunkBlocks)
+	f, chunk := m.recent[id.recentSlot()], int(id.Block/chunkBlocks)
+	if f == nil || f.id != id.RelFork {
+		f = m.fork(id.RelFork, false)
+	}
 	if f == nil || chunk >= len(f.chunks) || f.chunks[chunk] == nil {
 		return value
 	}
@@ -50,7 +54,10 @@ func (m *PageMap[T]) Get(id PageID) (value T) {
 
 // At returns where the page's value is kept. The address never changes.
 func (m *PageMap[T]) At(id PageID) *T {
-	f, chunk := m.fork(id.RelFork, true), int(id.Block/chunkBlocks)
+	f, chunk := m.recent[id.recentSlot()], int(id.Block/chunkBlocks)
+	if f == nil || f.id != id.RelFork {
+		f = m.fork(id.RelFork, true)
+	}
 	if chunk >= len(f.chunks) {
 		f.chunks = append(f.chunks, make([]*[chunkBlocks]T, chunk+1-len(f.chunks))...)
 	}

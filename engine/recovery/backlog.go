@@ -43,7 +43,7 @@ func (b *Backlog) replayer() *replayer {
 	if b.replayers[self] == nil {
 		b.replayers[self] = &replayer{
 			reader:  xlog.NewReader(b.Host, b.Format, xlog.Access{Reads: &b.Stats.Rereads, Random: true}),
-			applier: redo.Applier{Meter: b.Host, Store: b.Store, Stale: b.MayBePending, TimingOnly: b.TimingOnly},
+			applier: redo.Applier{Tab: b.Host.Tab(), Store: b.Store, Stale: b.MayBePending, TimingOnly: b.TimingOnly},
 		}
 	}
 	return b.replayers[self]

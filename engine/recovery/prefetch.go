@@ -131,7 +131,7 @@ func (p *prefetcher) decodeOne(wait bool) bool {
 
 // examine decides on one block reference, and reports whether it asked for a read.
 func (p *prefetcher) examine(ref *wal.BlockRef) bool {
-	p.Host.Charge(cost.PrefetchBlock, 1)
+	p.tab.Charge(cost.PrefetchBlock, 1)
 	stats, id := &p.Stats.Prefetch, ref.Page
 	switch {
 	case id.Fork != pg.MainFork:
@@ -156,7 +156,7 @@ func (p *prefetcher) examine(ref *wal.BlockRef) bool {
 
 func (p *prefetcher) fetch(ref *wal.BlockRef) bool {
 	stats, id := &p.Stats.Prefetch, ref.Page
-	p.Host.Charge(cost.BufferLookup, 1)
+	p.tab.Charge(cost.BufferLookup, 1)
 	if p.Store.Pool.Holds(id) {
 		stats.Hit++
 		p.current.seen |= 1 << ref.ID

@@ -27,7 +27,7 @@ func (b *Backlog) Preview(untimed host.Host) *Preview {
 	p := &Preview{Commits: b.Xacts.Log.Clone(), backlog: b}
 	p.index = b.index.Peek(untimed, p.Commits)
 	p.reader = xlog.NewReader(untimed, b.Format, xlog.Access{Random: true})
-	p.applier = redo.Applier{Meter: untimed, TimingOnly: b.TimingOnly}
+	p.applier = redo.Applier{Tab: untimed.Tab(), TimingOnly: b.TimingOnly}
 	p.index.Load()
 	return p
 }

@@ -64,6 +64,7 @@ type Recovery struct {
 	// TimingOnly is for WAL whose pages cannot be rebuilt.
 	TimingOnly bool
 
+	tab   *cost.Tab
 	items itemPool
 	eager redo.Eager
 	last  pg.LSN
@@ -79,6 +80,7 @@ type Outcome struct {
 
 // Run recovers from a redo point, in the calling process.
 func (r *Recovery) Run(from pg.LSN) Outcome {
+	r.tab = r.Host.Tab()
 	r.eager = redo.Eager{Store: r.Store, Xacts: r.Xacts}
 	r.Stats.Position = from
 	records := r.newDecoder(from, &r.Stats.Reads, r.Strategy.Defers())
@@ -114,10 +116,10 @@ func (r *Recovery) redo(records source) {
 
 // newApplier returns a function that redoes a record on the pages that owns accepts.
 func (r *Recovery) newApplier(owns func(pg.PageID) bool) func(*item) {
-	applier := redo.Applier{Meter: r.Host, Store: r.Store, Owns: owns, TimingOnly: r.TimingOnly}
+	applier := redo.Applier{Tab: r.tab, Store: r.Store, Owns: owns, TimingOnly: r.TimingOnly}
 	return func(it *item) {
 		if len(it.Blocks) == 0 {
-			r.Host.Charge(cost.ApplyRecord, 1)
+			r.tab.Charge(cost.ApplyRecord, 1)
 			return
 		}
 		applier.Apply(&it.Record, it.seen)

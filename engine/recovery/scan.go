@@ -28,7 +28,7 @@ func (r *Recovery) scan(records *decoder) *Backlog {
 		if touches := toucher.Touches(&it.Record); len(touches) > 0 {
 			b.putOff(&it.Record, touches)
 		} else {
-			r.Host.Charge(cost.ApplyRecord, 1)
+			r.tab.Charge(cost.ApplyRecord, 1)
 		}
 		b.index.Horizon = it.End
 		if r.eager.Read(&it.Record) {

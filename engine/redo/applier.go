@@ -8,7 +8,6 @@ import (
 	"walsim/engine/buffer"
 	"walsim/engine/cost"
 	"walsim/engine/heap"
-	"walsim/engine/host"
 	"walsim/engine/page"
 	"walsim/engine/pg"
 	"walsim/engine/storage"
@@ -17,7 +16,7 @@ import (
 
 // Applier redoes the page changes of records, for one process.
 type Applier struct {
-	host.Meter
+	*cost.Tab
 	// Store is nil for an applier that may touch nothing but the page given to ApplyTo.
 	Store *storage.Store
 	// Owns limits the pages that Apply changes. Nil owns them all.

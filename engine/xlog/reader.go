@@ -14,11 +14,12 @@ import (
 type Reader struct {
 	source  source
 	records *wal.Reader
+	tab     *cost.Tab
 }
 
 // NewReader returns a reader that must Seek before it reads.
 func NewReader(h host.Host, format wal.Format, access Access) *Reader {
-	r := &Reader{source: source{Access: access, host: h, format: format}}
+	r := &Reader{tab: h.Tab(), source: source{Access: access, host: h, format: format}}
 	r.source.scratch = make([]byte, max(1, access.Combine)*pg.BlockSize)
 	if access.Random {
 		r.source.visited = map[uint64]host.File{}
@@ -40,8 +41,8 @@ func (r *Reader) Next(into *wal.Record) *wal.EndError {
 		}
 		return end
 	}
-	r.source.host.Charge(cost.ReadRecord, 1)
-	r.source.host.Charge(cost.ChecksumWALByte, len(into.Bytes))
+	r.tab.Charge(cost.ReadRecord, 1)
+	r.tab.Charge(cost.ChecksumWALByte, len(into.Bytes))
 	return nil
 }
 

@@ -22,7 +22,7 @@ func (h *History) replay(id pg.PageID, from *page.Page, records []pg.LSN) (p *pa
 	if from != nil {
 		p = new(*from)
 	}
-	applier := redo.Applier{Meter: h.host}
+	applier := redo.Applier{Tab: h.host.Tab()}
 	err := server.Catch(func() {
 		for i, lsn := range records {
 			h.reader.Fetch(lsn, &h.rec)

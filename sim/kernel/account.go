@@ -23,7 +23,7 @@ type group struct {
 	Count  int
 	index  int
 	spent  spent
-	counts [scopes]itemCounts
+	counts [scopes]cost.Counts
 }
 
 type spent struct {

@@ -8,7 +8,7 @@ import (
 
 const (
 	// quantum is the debt that Yield lets stand.
-	quantum = 50 * femtoseconds(host.Microsecond) * perNanosecond
+	quantum = 50 * cost.Femtoseconds(host.Microsecond) * perNanosecond
 	// On a core faster than this the quantum shrinks. Otherwise whole transactions
 	// would fit in one, and a client would take a row again before any waiter woke.
 	quantumSpeed = 2
@@ -20,23 +20,15 @@ const (
 	scopes = host.Fixed + 1
 )
 
-// femtoseconds are fine enough for the price of one byte of fixed work in a miniature.
-type femtoseconds int64
+const perNanosecond = 1_000_000 // femtoseconds
 
-const perNanosecond = 1_000_000
-
-func (f femtoseconds) time() host.Time { return host.Time(f / perNanosecond) }
-
-type (
-	priceList  [cost.ItemCount]femtoseconds
-	itemCounts [cost.ItemCount]int64
-)
+func timeOf(f cost.Femtoseconds) host.Time { return host.Time(f / perNanosecond) }
 
 // processor hands out cores, first come first served.
 type processor struct {
-	prices  [scopes]priceList
+	prices  [scopes]cost.Prices
 	freeAt  []host.Time // of each core
-	quantum femtoseconds
+	quantum cost.Femtoseconds
 
 	quota       float64
 	quotaSlack  host.Time
@@ -46,11 +38,11 @@ type processor struct {
 func newProcessor(h hardware.Host, scale hardware.Scale) processor {
 	c := processor{freeAt: make([]host.Time, h.Cores), quota: h.CPUQuota, quotaSlack: quotaPeriod / host.Time(scale.Volume)}
 	if c.quantum = quantum; h.CPUSpeed > quantumSpeed {
-		c.quantum = femtoseconds(float64(quantum) / h.CPUSpeed)
+		c.quantum = cost.Femtoseconds(float64(quantum) / h.CPUSpeed)
 	}
 	for scope := range scopes {
 		for item, price := range cost.Table {
-			c.prices[scope][item] = femtoseconds(float64(price.Picoseconds*1000/scale.Divisor(scope)) / h.CPUSpeed)
+			c.prices[scope][item] = cost.Femtoseconds(float64(price.Picoseconds*1000/scale.Divisor(scope)) / h.CPUSpeed)
 		}
 	}
 	return c
@@ -77,15 +69,14 @@ func (c *processor) reserve(now, length host.Time) host.Time {
 }
 
 // Charge implements host.Meter.
-func (k *Kernel) Charge(item cost.Item, n int) {
-	p := k.running
-	p.counts[item] += int64(n)
-	p.debt += p.prices[item] * femtoseconds(n)
-}
+func (k *Kernel) Charge(item cost.Item, n int) { k.tab.Charge(item, n) }
+
+// Tab implements host.Scheduler.
+func (k *Kernel) Tab() *cost.Tab { return &k.tab }
 
 // Yield implements host.Scheduler.
 func (k *Kernel) Yield() {
-	if k.running.debt >= k.cpu.quantum {
+	if k.tab.Debt >= k.cpu.quantum {
 		k.pay()
 	}
 }
@@ -93,26 +84,28 @@ func (k *Kernel) Yield() {
 // SetScope implements host.Scheduler.
 func (k *Kernel) SetScope(scope host.Scope) host.Scope {
 	before := k.running.scope
-	k.enter(k.running, scope)
+	k.running.scope = scope
+	k.switchTo(k.running)
 	return before
 }
 
 // Scope is the running process's.
 func (k *Kernel) Scope() host.Scope { return k.running.scope }
 
-func (k *Kernel) enter(p *process, scope host.Scope) {
-	p.scope, p.prices, p.counts = scope, &k.cpu.prices[scope], &p.group.counts[scope]
+// switchTo gives the tab to a process.
+func (k *Kernel) switchTo(p *process) {
+	k.running.debt, k.running = k.tab.Debt, p
+	k.tab = cost.Tab{Debt: p.debt, Prices: &k.cpu.prices[p.scope], Counts: &p.group.counts[p.scope]}
 }
 
 // pay runs off the running process's debt on a core.
 func (k *Kernel) pay() {
-	p := k.running
-	if p == &k.outside {
-		p.debt = 0
+	if k.running == &k.outside {
+		k.tab.Debt = 0
 	}
-	for p.debt >= perNanosecond {
-		length := min(p.debt.time(), timeSlice)
-		p.debt -= femtoseconds(length) * perNanosecond
+	for k.tab.Debt >= perNanosecond {
+		length := min(timeOf(k.tab.Debt), timeSlice)
+		k.tab.Debt -= cost.Femtoseconds(length) * perNanosecond
 		start := k.cpu.reserve(k.now, length)
 		k.block(host.WaitCore, start, start+length)
 	}

@@ -18,6 +18,7 @@ import (
 	"runtime"
 	"runtime/debug"
 
+	"walsim/engine/cost"
 	"walsim/engine/host"
 	"walsim/sim/hardware"
 )
@@ -30,7 +31,8 @@ type Kernel struct {
 	closed  bool
 
 	running   *process
-	outside   process // stands in for running between Runs
+	tab       cost.Tab // running's
+	outside   process  // stands in for running between Runs
 	processes []*process
 	due       agenda
 
@@ -47,10 +49,7 @@ type process struct {
 
 	group *group
 	scope host.Scope
-	debt  femtoseconds
-	// prices and counts are those of the scope, kept at hand for Charge.
-	prices *priceList
-	counts *itemCounts
+	debt  cost.Femtoseconds // while another process has the tab
 
 	parked   bool      // inside Park, even if still paying its debt
 	sleeping bool      // parked, and done paying
@@ -83,7 +82,7 @@ func (k *Kernel) Spawn(name string, body func()) {
 		return
 	}
 	p := &process{id: host.Process(len(k.processes)), group: k.groupOf(name), since: k.Now(), onCoreAt: host.Never, why: host.WaitCore, place: -1}
-	k.enter(p, k.running.scope)
+	p.scope = k.running.scope
 	p.group.Count++
 	p.resume, p.stop = iter.Pull(func(yield func(struct{}) bool) {
 		defer func() {
@@ -108,14 +107,14 @@ func (k *Kernel) Spawn(name string, body func()) {
 // Run runs processes until the clock reads until, a process has called Pause,
 // or none will ever be due again.
 func (k *Kernel) Run(until host.Time) {
-	defer func() { k.running = &k.outside }()
+	defer k.switchTo(&k.outside)
 	k.horizon, k.paused = until, false
 	for !k.paused && !k.closed && k.due.next() != host.Never {
 		if k.due.next() > until {
 			k.now = max(k.now, until)
 			return
 		}
-		k.running = k.due.pop()
+		k.switchTo(k.due.pop())
 		k.now = max(k.now, k.running.dueAt)
 		k.running.resume()
 	}
@@ -154,7 +153,7 @@ func (k *Kernel) Now() host.Time {
 	if k.running == &k.outside {
 		return k.now
 	}
-	return k.now + k.running.debt.time()
+	return k.now + timeOf(k.tab.Debt)
 }
 
 // Clock is the time that every process has reached: Now, less the running one's debt.

@@ -19,6 +19,7 @@ type process struct {
 	giveWay func(struct{}) bool // nil outside Interleave
 }
 
+func (p *process) Tab() *cost.Tab                 { return cost.FreeTab() }
 func (p *process) Charge(cost.Item, int)          {}
 func (p *process) Now() host.Time                 { return 0 }
 func (p *process) Spawn(string, func())           { pg.Raisef("a test backend cannot spawn a process") }
