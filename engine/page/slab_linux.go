@@ -11,11 +11,10 @@ import (
 // newSlab asks for huge pages once the demand is large, because touching memory
 // for the first time 4 KiB at a time would be most of a full-size run.
 func newSlab(wanted int) []Page {
-	const small, large = 256, 4096
-	if wanted <= small {
-		return make([]Page, wanted)
+	const hugePage, largest = 256, 4096
+	slab := make([]Page, min(wanted, largest))
+	if wanted >= hugePage {
+		_ = unix.Madvise(unsafe.Slice(&slab[0][0], len(slab)*pg.BlockSize), unix.MADV_HUGEPAGE) // only advice
 	}
-	slab := make([]Page, large)
-	_ = unix.Madvise(unsafe.Slice(&slab[0][0], large*pg.BlockSize), unix.MADV_HUGEPAGE) // only advice
 	return slab
 }

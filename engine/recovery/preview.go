@@ -19,6 +19,7 @@ type Preview struct {
 
 	backlog *Backlog
 	index   *pageindex.Index
+	target  access.Buffer
 	replayer
 }
 
@@ -42,9 +43,9 @@ func (p *Preview) Pending(id pg.PageID) []pageindex.Ref {
 
 // Replay applies records to a copy of a page.
 func (p *Preview) Replay(id pg.PageID, bytes *page.Page, refs []pageindex.Ref) {
-	target := access.Buffer{ID: id, Page: bytes}
+	p.target = access.Buffer{ID: id, Page: bytes}
 	for _, ref := range refs {
 		p.reader.Fetch(ref.LSN(), &p.record)
-		p.applier.ApplyTo(&target, &p.record)
+		p.applier.ApplyTo(&p.target, &p.record)
 	}
 }

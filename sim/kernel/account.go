@@ -5,13 +5,18 @@ import (
 	"walsim/engine/host"
 )
 
-// Account is where the time of all processes of one name went. User, System
-// and Waits add up to their lives.
+// Times is where the time of all processes of one name went. OnCore and Waits add up to their lives.
+type Times struct {
+	Name   string
+	Count  int // processes spawned
+	OnCore host.Time
+	Waits  [host.WaitCount]host.Time
+}
+
+// Account also says what their time on a core was for.
 type Account struct {
-	Name         string
-	Count        int // processes spawned
+	Times
 	User, System host.Time
-	Waits        [host.WaitCount]host.Time
 	// Items counts the work charged, scaled to full size. ItemTime is its virtual time.
 	Items    [cost.ItemCount]int64
 	ItemTime [cost.ItemCount]host.Time
@@ -19,29 +24,22 @@ type Account struct {
 
 // group is the books of one name.
 type group struct {
-	Name   string
-	Count  int
+	Times
 	index  int
-	spent  spent
 	counts [scopes]cost.Counts
 }
 
-type spent struct {
-	onCore host.Time
-	waits  [host.WaitCount]host.Time
-}
-
 // add books what p has done since it last blocked.
-func (s *spent) add(p *process, now host.Time) {
+func (t *Times) add(p *process, now host.Time) {
 	if now > p.since {
 		waited := min(p.onCoreAt, now) - p.since
-		s.waits[p.why] += waited
-		s.onCore += now - p.since - waited
+		t.Waits[p.why] += waited
+		t.OnCore += now - p.since - waited
 	}
 }
 
 func (k *Kernel) book(p *process) {
-	p.group.spent.add(p, k.now)
+	p.group.add(p, k.now)
 	p.since, p.onCoreAt = k.now, k.now
 }
 
@@ -51,26 +49,31 @@ func (k *Kernel) groupOf(name string) *group {
 			return g
 		}
 	}
-	g := &group{Name: name, index: len(k.groups)}
+	g := &group{Times: Times{Name: name}, index: len(k.groups)}
 	k.groups = append(k.groups, g)
 	return g
 }
 
-// Accounts returns each name's account up to Now, in the order of first spawning.
-func (k *Kernel) Accounts() []Account {
-	totals := make([]spent, len(k.groups))
-	for i, g := range k.groups {
-		totals[i] = g.spent
+// AppendTimes appends each name's times up to Now, in the order of first spawning.
+func (k *Kernel) AppendTimes(times []Times) []Times {
+	first := len(times)
+	for _, g := range k.groups {
+		times = append(times, g.Times)
 	}
 	for _, p := range k.processes {
 		if p != nil {
-			totals[p.group.index].add(p, k.Now())
+			times[first+p.group.index].add(p, k.Now())
 		}
 	}
+	return times
+}
+
+// Accounts returns them in the same order.
+func (k *Kernel) Accounts() []Account {
 	accounts := make([]Account, len(k.groups))
-	for i, g := range k.groups {
-		a := &accounts[i]
-		a.Name, a.Count, a.Waits = g.Name, g.Count, totals[i].waits
+	for i, times := range k.AppendTimes(nil) {
+		a, g := &accounts[i], k.groups[i]
+		a.Times = times
 		var charged, system host.Time
 		for item := range cost.ItemCount {
 			for scope := range scopes {
@@ -88,9 +91,9 @@ func (k *Kernel) Accounts() []Account {
 		}
 		// What is charged but not yet paid comes off both kinds of time alike.
 		if charged > 0 {
-			a.System = host.Time(float64(totals[i].onCore) * (float64(system) / float64(charged)))
+			a.System = host.Time(float64(a.OnCore) * (float64(system) / float64(charged)))
 		}
-		a.User = totals[i].onCore - a.System
+		a.User = a.OnCore - a.System
 	}
 	return accounts
 }

@@ -72,16 +72,23 @@ func Lanes(ctx context.Context, image *vfs.Image, plan scenario.Plan, judge Judg
 }
 
 func runWorkload(ctx context.Context, plan crashPlan, progress func(float64)) (*crash, error) {
+	c := &crash{plan: plan}
+	var unpreallocated *result.Workload
+	if without := plan; plan.Workload.Preallocate != 0 { // first, so that its memory serves the crash
+		without.Workload.Preallocate = 0
+		unpreallocated = new(c.outcome(ctx, without).Workload)
+	}
 	t, err := runTrial(ctx, plan, progress)
 	if err != nil {
 		return nil, err
 	}
 	defer t.Close()
 	state, f := t.server.State(), plan.factor()
-	c := &crash{plan: plan, workload: t.workload, ledger: t.ledger, flushed: state.Flushed, commits: t.commits}
+	c.workload, c.ledger, c.flushed, c.commits = t.workload, t.ledger, state.Flushed, t.commits
 	var loss vfs.Loss
 	c.image, loss = t.Crash(plan.Crash.Kind == scenario.PowerLoss)
 	c.result = result.Result{Version: result.Version, Shrink: plan.Scale.Volume, Workload: t.report()}
+	c.result.Workload.Unpreallocated = unpreallocated
 	if err := c.surveyWAL(t.workload.Name); err != nil {
 		return nil, err
 	}
@@ -91,10 +98,6 @@ func runWorkload(ctx context.Context, plan crashPlan, progress func(float64)) (*
 		Inside: t.instants(), Faults: t.struck(),
 	}
 	c.listTornPages(loss.Torn)
-	if without := plan; plan.Workload.Preallocate != 0 {
-		without.Workload.Preallocate = 0
-		c.result.Workload.Unpreallocated = new(c.outcome(ctx, without).Workload)
-	}
 	if t.live != nil {
 		live := t.live.Finish(loss, c.cacheAfter)
 		live.Clients, live.BufferPoolPages = plan.Workload.Clients, f.Count(int64(plan.Settings.SharedBuffers))

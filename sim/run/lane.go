@@ -67,6 +67,7 @@ func (l *lane) play(ctx context.Context) {
 	c, plan := l.crash, l.plan
 	var image *vfs.Image
 	image, l.upkeep = c.filesFor(ctx, plan)
+	collect()
 	l.start(ctx, image, 0)
 	for _, again := range plan.Again {
 		l.live(l.booted.At + again.After)
@@ -117,7 +118,7 @@ func (l *lane) start(ctx context.Context, image *vfs.Image, at host.Time) {
 	l.life = boot(ctx, hardware, image, config)
 	l.timeline, l.clients = newTimeline(trace.MarkOf(l.Machine)), clients{}
 	if l.series != nil {
-		l.series.Boot(l.booted)
+		l.series.Boot(l.Machine)
 	}
 }
 
@@ -165,7 +166,7 @@ func (l *lane) walShare() float64 { return l.crash.survey.Share(l.server.Recover
 
 func (l *lane) sample() {
 	if l.series != nil {
-		l.series.Sample(trace.MarkOf(l.Machine), l.walShare())
+		l.series.Sample(l.Machine, l.walShare())
 	}
 }
 

@@ -59,6 +59,7 @@ type trial struct {
 
 // runTrial returns with the machine paused at the crash. The caller closes it.
 func runTrial(ctx context.Context, plan crashPlan, progress func(float64)) (*trial, error) {
+	collect()
 	t := &trial{plan: plan, workload: workload.New(plan.Workload, plan.Seed)}
 	image, err := setUp(t.workload, plan)
 	if err != nil {

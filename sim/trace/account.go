@@ -51,20 +51,20 @@ func (s Span) Device() result.Device {
 
 // usage is the times of an account, which can be added and subtracted.
 type usage struct {
-	user, system host.Time
-	waits        [host.WaitCount]host.Time
+	onCore, system host.Time
+	waits          [host.WaitCount]host.Time
 }
 
 func (u *usage) add(other usage, sign host.Time) {
-	u.user, u.system = u.user+sign*other.user, u.system+sign*other.system
+	u.onCore, u.system = u.onCore+sign*other.onCore, u.system+sign*other.system
 	for why, t := range other.waits {
 		u.waits[why] += sign * t
 	}
 }
 
-func usageOf(a *kernel.Account) usage { return usage{a.User, a.System, a.Waits} }
+func usageOf(a *kernel.Account) usage { return usage{a.OnCore, a.System, a.Waits} }
 
-func (u *usage) cpu() host.Time { return u.user + u.system + u.waits[host.WaitCore] }
+func (u *usage) cpu() host.Time { return u.onCore + u.waits[host.WaitCore] }
 
 func (u *usage) io() host.Time {
 	return u.waits[host.WaitWALRead] + u.waits[host.WaitPageRead] + u.waits[host.WaitWrite] + u.waits[host.WaitSync]
@@ -101,7 +101,7 @@ var redoProcesses = []string{server.StartupProcess, recovery.DecoderProcess, rec
 // RedoCPU is the user and system time of all the processes that take part in redo.
 func (s Span) RedoCPU() (user, system host.Time) {
 	sum := s.usage(redoProcesses...)
-	return sum.user, sum.system
+	return sum.onCore - sum.system, sum.system
 }
 
 // RedoProfiles says what each of those processes spent its CPU time on.

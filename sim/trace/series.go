@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	"walsim/engine/host"
+	"walsim/sim/kernel"
+	"walsim/sim/machine"
 	"walsim/sim/result"
 )
 
@@ -35,11 +37,12 @@ func tick[T any](t *Ticker, now host.Time, samples []T, sample T, join func(earl
 // Series records a lane over time, across all its servers' lives.
 type Series struct {
 	Ticker
-	factor    Factor
-	last      Mark
-	open      interval
-	intervals []interval
-	tracks    []result.Track
+	factor           Factor
+	last             Mark // without accounts, which would take long to draw up so often
+	times, lastTimes []kernel.Times
+	open             interval
+	intervals        []interval
+	tracks           []result.Track
 }
 
 type interval struct {
@@ -55,7 +58,9 @@ type interval struct {
 func NewSeries(f Factor) *Series { return &Series{Ticker: NewTicker(0, f), factor: f} }
 
 // Boot notes that a new machine takes over.
-func (s *Series) Boot(m Mark) { s.last = m }
+func (s *Series) Boot(m *machine.Machine) {
+	s.last, s.lastTimes = Mark{At: m.Clock(), Device: m.Device()}, m.AppendTimes(s.lastTimes[:0])
+}
 
 // Commit notes a client's transaction.
 func (s *Series) Commit(latency host.Time) {
@@ -63,26 +68,36 @@ func (s *Series) Commit(latency host.Time) {
 	s.open.latency += latency
 }
 
-// Sample closes the interval that ends at m.
-func (s *Series) Sample(m Mark, walShare float64) {
-	if m.At == s.last.At {
+// Sample closes the interval that ends now.
+func (s *Series) Sample(m *machine.Machine, walShare float64) {
+	now := Mark{At: m.Clock(), Device: m.Device()}
+	if now.At == s.last.At {
 		return
 	}
-	span, in := Span{s.last, m}, s.open
-	in.end, in.length, in.walShare = m.At, m.At-s.last.At, walShare
-	in.iops, in.throughput = span.busy()
-	for i := range m.accounts {
-		account := &m.accounts[i]
-		track := slices.IndexFunc(s.tracks, func(t result.Track) bool { return t.Process == account.Name })
-		if track < 0 {
-			track, s.tracks = len(s.tracks), append(s.tracks, result.Track{Process: account.Name})
-		}
-		s.tracks[track].Count = max(s.tracks[track].Count, account.Count)
+	in := s.open
+	in.end, in.length, in.walShare = now.At, now.At-s.last.At, walShare
+	in.iops, in.throughput = Span{s.last, now}.busy()
+	s.times = m.AppendTimes(s.times[:0])
+	in.usages = make([]usage, 0, len(s.times))
+	for i := range s.times {
+		times := &s.times[i]
+		track := s.trackOf(times)
 		in.usages = grown(in.usages, track+1)
-		in.usages[track] = span.usage(account.Name)
+		if in.usages[track] = (usage{onCore: times.OnCore, waits: times.Waits}); i < len(s.lastTimes) {
+			in.usages[track].add(usage{onCore: s.lastTimes[i].OnCore, waits: s.lastTimes[i].Waits}, -1)
+		}
 	}
-	s.intervals = tick(&s.Ticker, m.At, s.intervals, in, joinIntervals)
-	s.last, s.open = m, interval{}
+	s.intervals = tick(&s.Ticker, now.At, s.intervals, in, joinIntervals)
+	s.last, s.open, s.times, s.lastTimes = now, interval{}, s.lastTimes, s.times
+}
+
+func (s *Series) trackOf(times *kernel.Times) int {
+	track := slices.IndexFunc(s.tracks, func(t result.Track) bool { return t.Process == times.Name })
+	if track < 0 {
+		track, s.tracks = len(s.tracks), append(s.tracks, result.Track{Process: times.Name})
+	}
+	s.tracks[track].Count = max(s.tracks[track].Count, times.Count)
+	return track
 }
 
 func grown(usages []usage, length int) []usage {
