@@ -78,6 +78,7 @@ func TestScrubAndZoomByKeyboard(t *testing.T) {
 	if panned := pixels(tab, lanes); zoomed == whole || panned == zoomed {
 		t.Error("the picture did not follow the keys")
 	}
+	tab.Choose(".race-speed", "1")
 	tab.Press(".race-lanes", "0 ")
 	waitForZoom(tab, false)
 	waitForSlider(tab, 1)
