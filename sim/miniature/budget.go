@@ -57,6 +57,9 @@ func (b Budget) factor(plan scenario.Plan) (int, error) {
 	return plan.Shrink, nil
 }
 
+// Memory is about how many bytes a full-size plan takes to run at a factor.
+func Memory(plan scenario.Plan, factor int) float64 { return demandOf(plan).memory / float64(factor) }
+
 // CheckLanes refuses a lane whose own timers would tick for too long at a factor,
 // which is chosen without regard to them. Its error is a *scenario.FieldError.
 func (b Budget) CheckLanes(plan scenario.Plan, factor int) error {

@@ -34,7 +34,9 @@ type Options struct {
 	// Frugal is for many runs at once. The lanes take turns on the caller's
 	// goroutine, and the clients' normal rate is not measured.
 	Frugal bool
-	Budget miniature.Budget
+	// LastLaneFirst starts the lanes in reverse order.
+	LastLaneFirst bool
+	Budget        miniature.Budget
 
 	// The callbacks may be nil. They are called one at a time.
 	Progress func(result.Progress)
@@ -138,7 +140,13 @@ func (s *Session) finish(ctx context.Context, outcome *result.Result, plan scena
 			fresh = append(fresh, i)
 		}
 	}
+	if options.LastLaneFirst {
+		slices.Reverse(fresh)
+	}
 	inParallel(fresh, options.Frugal, func(i int) {
+		if ctx.Err() != nil {
+			return
+		}
 		recovery := runLane(ctx, s.crash, lanePlanOf(plan, i, options), func(done float64) {
 			reporting.Lock()
 			defer reporting.Unlock()
@@ -146,15 +154,14 @@ func (s *Session) finish(ctx context.Context, outcome *result.Result, plan scena
 		})
 		if ctx.Err() == nil {
 			report(i, recovery)
+			reporting.Lock()
+			defer reporting.Unlock()
+			s.lanes = append(s.lanes[max(0, len(s.lanes)+1-rememberedLanes):], finishedLane{lanePlanOf(plan, i, options), recovery})
 		}
 	})
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	for _, i := range fresh {
-		s.lanes = append(s.lanes, finishedLane{lanePlanOf(plan, i, options), recoveries[i]})
-	}
-	s.lanes = s.lanes[max(0, len(s.lanes)-rememberedLanes):]
 	finished := *outcome
 	finished.Recoveries = recoveries
 	return &finished, nil

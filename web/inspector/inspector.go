@@ -94,11 +94,8 @@ func (c *Inspector) keepPage() {
 	}
 }
 
-func (c *Inspector) receive(event job.ProbeEvent) {
-	if event.Answer == nil {
-		return
-	}
-	c.answer = *event.Answer
+func (c *Inspector) receive(answer *probe.Answer) {
+	c.answer = *answer
 	c.account = cmp.Or(c.account, strconv.Itoa(int(c.answer.Accounts/4*3)))
 	if lookUp := c.lastLookUp(); c.awaitsQuery && !c.changed && lookUp != nil && len(lookUp.Visits) > 0 {
 		c.showPage(lookUp.Visits[len(lookUp.Visits)-1].Page.ID(), 0)

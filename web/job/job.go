@@ -8,7 +8,7 @@ import (
 	"walsim/web/worker"
 )
 
-// Simulator is the one worker that all pages share, so that one memory budget holds.
+// Simulator is the worker that all pages share, so that one memory budget holds.
 var Simulator = &worker.Client{Binary: "page"}
 
 // Run runs a scenario. The worker keeps its last crash, so a run that changes only lanes is quick.
@@ -19,6 +19,8 @@ type RunRequest struct {
 	Scenario scenario.Scenario
 	Trace    bool // with what the pictures play
 	NoLanes  bool // only up to the crash
+	// LastLaneFirst is for a worker that shares the lanes with another.
+	LastLaneFirst bool
 }
 
 // RunEvent has one field set.

@@ -46,6 +46,7 @@ func New() *Lab {
 	c.choices = Choices{lab: c, lanes: form.Lanes{Editor: &c.editor}}
 	c.panels = newPanels(c)
 	c.running.Changed, c.racing.Changed = c.runningChanged, c.racingChanged
+	c.racing.Team = job.Both
 	c.machine.Clock.Rested, c.player.Clock.Rested = c.updateAddress, c.updateAddress
 	c.player.Moved, c.player.PickedPage = c.updateAddress, c.panels.pickPage
 	return c
@@ -60,6 +61,7 @@ func defaultScenario() scenario.Scenario {
 func (c *Lab) Destroy() {
 	c.running.Cancel()
 	c.racing.Cancel()
+	job.Second.Release()
 }
 
 // current is the scenario on show.

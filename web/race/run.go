@@ -9,7 +9,6 @@ import (
 	"walsim/web/job"
 	"walsim/web/report"
 	"walsim/web/ui"
-	"walsim/web/worker"
 )
 
 // Run is one scenario's result, as it arrives from the worker. The zero Run is idle.
@@ -23,9 +22,11 @@ type Run struct {
 	Err error
 	// Changed, if set, is called at the start, as the crash and each lane arrive, and at the end.
 	Changed func()
+	// Team is the workers that it may use.
+	Team job.Team
 
 	state state
-	call  *worker.Call
+	stop  func()                  // cancels the job
 	early map[int]result.Recovery // lanes that arrived before their turn
 }
 
@@ -41,21 +42,23 @@ const (
 
 // Start drops what the Run held, and runs a request.
 func (r *Run) Start(request job.RunRequest) {
-	r.call.Cancel()
-	*r = Run{Request: request, Changed: r.Changed, state: busy, early: map[int]result.Recovery{}}
+	if r.state == busy {
+		r.stop()
+	}
+	*r = Run{Request: request, Changed: r.Changed, Team: r.Team, state: busy, early: map[int]result.Recovery{}}
 	var err error
 	if r.Plan, err = job.Check(request.Scenario); err != nil {
 		r.end(err)
 		return
 	}
-	r.call = job.Run.Start(job.Simulator, request, r.receive, r.end)
+	r.stop = r.Team.Start(request, r.Plan, r.receive, r.end)
 	r.notify()
 }
 
 // Cancel stops a run that is under way, and keeps what has arrived.
 func (r *Run) Cancel() {
 	if r.state == busy {
-		r.call.Cancel()
+		r.stop()
 		r.state = cancelled
 		r.notify()
 	}

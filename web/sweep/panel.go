@@ -24,7 +24,7 @@ type Panel struct {
 }
 
 // NewPanel makes the panel of a race.
-func NewPanel(run *race.Run) *Panel { return &Panel{run: run} }
+func NewPanel(run *race.Run) *Panel { return &Panel{run: run, sweep: Sweep{Hurried: true}} }
 
 // Init is called by Vugu when the panel opens.
 func (c *Panel) Init() {

@@ -2,6 +2,7 @@
 package sweep
 
 import (
+	"slices"
 	"strings"
 
 	"walsim/sim/result"
@@ -26,10 +27,12 @@ var Measures = []Measure{
 	{"Time to full recovery", func(r *result.Recovery) float64 { return r.FullyRecoveredS }},
 }
 
-// Sweep runs its points one after another, and plots them as they arrive.
+// Sweep runs its points from the first on, and plots them as they arrive.
 // Keep it in a field of its owner, and place it with <vg-comp>.
 type Sweep struct {
 	Picture ui.Picture
+	// Hurried has a second worker take points from the last on, if there is room for one.
+	Hurried bool
 
 	measure   int
 	parameter string
@@ -37,9 +40,12 @@ type Sweep struct {
 	names     []string // of the lanes
 	points    []scenario.Scenario
 	lanes     [][]result.Recovery // for each point
-	next      int                 // the point being run
 	shrink    int                 // the largest factor so far
+	from      report.Provenance   // of the last point
 	run       race.Run
+	second    race.Run
+	// next and last are the points that those two are running.
+	next, last int
 }
 
 // Start sweeps one of scenario.Fields. A wrong value is an error, and leaves the last sweep as it was.
@@ -52,13 +58,23 @@ func (c *Sweep) Start(base scenario.Scenario, parameter string, values []string)
 	if err != nil {
 		return err
 	}
+	c.Destroy()
 	c.parameter, c.values, c.points, c.names = parameter, values, all, nil
 	for _, lane := range plan.Lanes {
 		c.names = append(c.names, report.Name(lane.Label, lane.Strategy.String()))
 	}
-	c.lanes, c.next, c.shrink, c.run.Changed = make([][]result.Recovery, len(all)), 0, 0, c.changed
+	c.lanes, c.next, c.last, c.shrink = make([][]result.Recovery, len(all)), 0, len(all)-1, 0
+	c.run.Changed, c.second.Changed, c.second.Team = c.changed, c.secondChanged, job.SecondAlone
 	c.run.Start(job.RunRequest{Scenario: all[0]})
+	if c.Hurried && !slices.ContainsFunc(all, needsAllMemory) {
+		c.second.Start(job.RunRequest{Scenario: all[c.last]})
+	}
 	return nil
+}
+
+func needsAllMemory(point scenario.Scenario) bool {
+	plan, _ := point.Resolve()
+	return !job.FitsTwice(plan)
 }
 
 // Plot chooses one of Measures.
@@ -68,31 +84,56 @@ func (c *Sweep) Plot(measure int) {
 }
 
 // Done reports whether every point has arrived.
-func (c *Sweep) Done() bool { return c.run.Done() }
+func (c *Sweep) Done() bool {
+	return c.points != nil && !slices.ContainsFunc(c.lanes, func(lanes []result.Recovery) bool { return len(lanes) < len(c.names) })
+}
 
 // Shrink is the largest shrink factor of the points so far.
 func (c *Sweep) Shrink() int { return c.shrink }
 
 // Destroy is called by Vugu when the sweep leaves the page.
-func (c *Sweep) Destroy() { c.run.Cancel() }
+func (c *Sweep) Destroy() {
+	c.run.Cancel()
+	c.second.Cancel()
+}
 
 func (c *Sweep) provenance() report.Provenance {
-	from := c.run.Provenance()
+	from := c.from
 	from.Machine += " at the last point"
 	from.Reproduce += " and sweep " + c.parameter + " over " + strings.Join(c.values, ", ")
 	return from
 }
 
 func (c *Sweep) changed() {
-	c.lanes[c.next] = c.run.Lanes()
-	if c.run.Result != nil {
-		c.shrink = max(c.shrink, c.run.Result.Shrink)
-	}
-	c.draw()
-	if c.run.Done() && c.next+1 < len(c.points) {
+	switch c.take(&c.run, c.next); {
+	case c.run.Busy():
+	case c.Done() || !c.run.Done():
+		c.second.Cancel()
+	default:
 		c.next++
 		c.run.Start(job.RunRequest{Scenario: c.points[c.next]})
 	}
+}
+
+// secondChanged leaves any failure to the first worker, which comes to every point that is missing.
+func (c *Sweep) secondChanged() {
+	switch c.take(&c.second, c.last); {
+	case c.Done():
+		c.run.Cancel()
+	case c.second.Done() && c.last-1 > c.next:
+		c.last--
+		c.second.Start(job.RunRequest{Scenario: c.points[c.last]})
+	}
+}
+
+func (c *Sweep) take(run *race.Run, point int) {
+	if len(run.Lanes()) > len(c.lanes[point]) {
+		c.lanes[point], c.shrink = run.Lanes(), max(c.shrink, run.Result.Shrink)
+		if point == len(c.points)-1 {
+			c.from = run.Provenance()
+		}
+	}
+	c.draw()
 }
 
 func (c *Sweep) draw() {

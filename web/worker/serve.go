@@ -15,24 +15,20 @@ import (
 // Handler is the worker's side of a Job.
 type Handler struct {
 	name string
-	run  func(ctx context.Context, request []byte) error
+	run  func(ctx *jobContext, request []byte) error
 }
 
-// Handle binds a job to the code that does it. A worker hears of a
-// cancellation only inside emit, so long work must emit now and then.
+// Handle binds a job to the code that does it. A worker hears of a cancellation
+// only inside emit or the context's own Err, so long work must call one now and then.
 func (j Job[Request, Event]) Handle(run func(ctx context.Context, request Request, emit func(Event)) error) Handler {
-	return Handler{j.Name, func(ctx context.Context, body []byte) error {
+	return Handler{j.Name, func(ctx *jobContext, body []byte) error {
 		var request Request
 		if err := json.Unmarshal(body, &request); err != nil {
 			return err
 		}
-		lastHeard := time.Now()
 		return run(ctx, request, func(event Event) {
 			message{kind: kindEvent, body: encode(event)}.post(js.Global())
-			if time.Since(lastHeard) > patience/4 {
-				time.Sleep(time.Microsecond) // returns to the event loop, which delivers messages
-				lastHeard = time.Now()
-			}
+			ctx.listen()
 		})
 	}}
 }
@@ -59,7 +55,7 @@ func Files(ctx context.Context) js.Value {
 
 // Serve runs the jobs that the page sends, for ever.
 func Serve(handlers ...Handler) {
-	cancel := func() {}
+	cancel, listener := func() {}, newListener()
 	browser.Listen(js.Global(), "message", func(event js.Value) {
 		m := receive(event)
 		if m.kind == kindCancel {
@@ -70,7 +66,7 @@ func Serve(handlers ...Handler) {
 		ctx, cancel = context.WithCancel(context.WithValue(context.Background(), filesKey{}, m.files))
 		go func() {
 			end := message{kind: kindEnd}
-			if err := run(ctx, handlers, m); err != nil {
+			if err := run(&jobContext{Context: ctx, listener: listener}, handlers, m); err != nil {
 				end.name = err.Error()
 			}
 			end.post(js.Global())
@@ -79,7 +75,7 @@ func Serve(handlers ...Handler) {
 	select {}
 }
 
-func run(ctx context.Context, handlers []Handler, m message) error {
+func run(ctx *jobContext, handlers []Handler, m message) error {
 	at := slices.IndexFunc(handlers, func(h Handler) bool { return h.name == m.name })
 	if at < 0 {
 		return fmt.Errorf("this worker has no job named %q", m.name)
