@@ -32,7 +32,7 @@ func replayWAL(ctx context.Context, request job.ReplayRequest, emit func(job.Fin
 	outcome, err := replay.Run(ctx, in, request.Scenario.WithStrategies(strategy.Names()...), replay.Options{
 		Trace: true, Budget: miniature.Browser, Progress: progressTo(emit),
 		Inspected: func(found *inspect.Report) { emit(job.Finding{Sheet: new(explain.WAL(found))}) },
-		Lane:      func(index int, r result.Recovery) { emit(job.Finding{Lane: job.PackLane(index, r)}) },
+		Lane:      func(index int, r result.Recovery) { emit(job.Finding{Lane: &job.Lane{Index: index, Recovery: r}}) },
 	})
 	if err == nil {
 		emit(job.Finding{Caveats: outcome.Caveats})

@@ -118,9 +118,9 @@ func BenchmarkDefaultComparison(b *testing.B) {
 	b.ReportMetric(longestTask(tab), "longest-task-ms")
 
 	fewest := slices.MinFunc(simulateNatively(b, defaultScenario(), false)[1:], func(a, b job.RunEvent) int {
-		return int(a.Lane.Rest.RecordsReplayed - b.Lane.Rest.RecordsReplayed)
+		return int(a.Lane.RecordsReplayed - b.Lane.RecordsReplayed)
 	})
-	b.ReportMetric(float64(fewest.Lane.Rest.RecordsReplayed), "records/lane")
+	b.ReportMetric(float64(fewest.Lane.RecordsReplayed), "records/lane")
 }
 
 // BenchmarkPresets times each preset as BenchmarkDefaultComparison does, all in one tab.

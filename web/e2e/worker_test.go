@@ -68,9 +68,9 @@ func simulateNatively(t testing.TB, s scenario.Scenario, noLanes bool) []job.Run
 const simulateInWorker = `walsim.startWorker("page").then(worker => new Promise((resolve, reject) => {
 	const events = [];
 	worker.onmessage = ({data: [kind, error, body]}) => {
-		if (kind === "event") return events.push(new TextDecoder().decode(body));
+		if (kind === "event") return events.push(new Uint8Array(body).toBase64());
 		worker.terminate();
-		error ? reject(new Error(error)) : resolve(events.filter(event => !event.startsWith('{"Progress"')));
+		error ? reject(new Error(error)) : resolve(events.filter(event => !atob(event).startsWith('{"Progress"')));
 	};
 	worker.postMessage(["start", "run", new TextEncoder().encode(JSON.stringify(%s)).buffer]);
 }))`
@@ -85,14 +85,19 @@ func TestWasmGivesTheNativeResultByteForByte(t *testing.T) {
 	}
 	request, _ := json.Marshal(job.RunRequest{Scenario: s, Trace: true})
 	tab := browsertest.Open(t, fragment("machine", small()))
-	inWasm := browsertest.Eval[[]string](tab, fmt.Sprintf(simulateInWorker, request))
+	inWasm := browsertest.Eval[[][]byte](tab, fmt.Sprintf(simulateInWorker, request))
 	native := simulateNatively(t, s, false)
 	if len(inWasm) != len(native) || len(native) != 1+len(s.Lanes) {
 		t.Fatalf("%d events in wasm, %d natively", len(inWasm), len(native))
 	}
 	for i, event := range native {
+		var arrived job.RunEvent
+		if err := arrived.UnmarshalBinary(inWasm[i]); err != nil {
+			t.Fatal(err)
+		}
+		have, _ := json.Marshal(arrived)
 		want, _ := json.Marshal(event)
-		got, wanted := strings.Split(inWasm[i], ","), strings.Split(string(want), ",")
+		got, wanted := strings.Split(string(have), ","), strings.Split(string(want), ",")
 		for at := range wanted {
 			if len(got) <= at || got[at] != wanted[at] {
 				t.Errorf("event %d differs after %s", i, wanted[max(0, at-5):at+1])

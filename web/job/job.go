@@ -19,8 +19,8 @@ type RunRequest struct {
 	Scenario scenario.Scenario
 	Trace    bool // with what the pictures play
 	NoLanes  bool // only up to the crash
-	// LastLaneFirst is for a worker that shares the lanes with another.
-	LastLaneFirst bool
+	// Assists is for a worker that shares the lanes with another. It starts from the last, and reports no crash.
+	Assists bool
 }
 
 // RunEvent has one field set.
@@ -29,6 +29,12 @@ type RunEvent struct {
 	// Crashed is the result before any lane.
 	Crashed *result.Result `json:",omitempty"`
 	Lane    *Lane          `json:",omitempty"`
+}
+
+// Lane is a finished recovery, and its place among the scenario's.
+type Lane struct {
+	Index int
+	result.Recovery
 }
 
 // Check refuses at once a scenario that the worker would refuse.

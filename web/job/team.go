@@ -66,6 +66,7 @@ func (t Team) Start(request RunRequest, plan scenario.Plan, event func(RunEvent)
 type sharedRun struct {
 	calls   [2]*worker.Call
 	crashed bool
+	early   []RunEvent // lanes that came before the crash
 	arrived []bool
 	ahead   float64 // the share of the run that Second's lanes have done
 	event   func(RunEvent)
@@ -75,7 +76,7 @@ type sharedRun struct {
 func share(request RunRequest, lanes int, event func(RunEvent), done func(error)) (cancel func()) {
 	s := &sharedRun{arrived: make([]bool, lanes), event: event, done: done}
 	s.calls[0] = Run.Start(Simulator, request, s.receive, s.end)
-	request.LastLaneFirst = true
+	request.Assists = true
 	// If Second fails, the Simulator comes to its lanes in the end.
 	s.calls[1] = Run.Start(Second, request, s.receiveFromSecond, func(error) {})
 	return s.cancel
@@ -94,10 +95,15 @@ func (s *sharedRun) receive(event RunEvent) {
 	case event.Progress != nil:
 		event.Progress.Done = min(1, event.Progress.Done+s.ahead)
 		s.event(event)
-	case event.Crashed != nil && !s.crashed:
+	case event.Crashed != nil:
 		s.crashed = true
 		s.event(event)
-	case event.Lane != nil && !s.arrived[event.Lane.Index]:
+		for _, lane := range s.early {
+			s.receive(lane)
+		}
+	case !s.crashed:
+		s.early = append(s.early, event)
+	case !s.arrived[event.Lane.Index]:
 		s.arrived[event.Lane.Index] = true
 		if s.event(event); !slices.Contains(s.arrived, false) {
 			s.end(nil)

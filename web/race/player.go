@@ -42,6 +42,9 @@ const raceTime = 20 * time.Second
 
 // Show shows a run as far as it has come. Call it from the run's Changed.
 func (c *Player) Show(run *Run) {
+	if c.arriving && run.Busy() && run.Result != nil && len(run.Lanes()) == 0 {
+		return // only the crash has come
+	}
 	// While lanes arrive the playhead stays at the end, unless the user has taken it.
 	c.taken = c.arriving && run.Result != nil && c.Clock.At() < c.Clock.End()
 	c.arriving = run.Busy()

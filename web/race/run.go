@@ -3,9 +3,11 @@ package race
 
 import (
 	"strconv"
+	"time"
 
 	"walsim/sim/result"
 	"walsim/sim/scenario"
+	"walsim/web/browser"
 	"walsim/web/job"
 	"walsim/web/report"
 	"walsim/web/ui"
@@ -20,14 +22,15 @@ type Run struct {
 	Progress result.Progress
 	// Err is why the run ended early: a wrong scenario, or worker.ErrDied.
 	Err error
-	// Changed, if set, is called at the start, as the crash and each lane arrive, and at the end.
+	// Changed, if set, is called at the start, soon after the crash or a lane arrives, and at the end.
 	Changed func()
 	// Team is the workers that it may use.
 	Team job.Team
 
-	state state
-	stop  func()                  // cancels the job
-	early map[int]result.Recovery // lanes that arrived before their turn
+	state    state
+	stop     func() // cancels the job
+	settling browser.Timer
+	early    map[int]result.Recovery // lanes that arrived before their turn
 }
 
 type state uint8
@@ -44,6 +47,7 @@ const (
 func (r *Run) Start(request job.RunRequest) {
 	if r.state == busy {
 		r.stop()
+		r.settling.Stop()
 	}
 	*r = Run{Request: request, Changed: r.Changed, Team: r.Team, state: busy, early: map[int]result.Recovery{}}
 	var err error
@@ -87,19 +91,21 @@ func (r *Run) LaneChoices() (choices []ui.Choice) {
 }
 
 func (r *Run) receive(event job.RunEvent) {
+	// Lanes that were kept from the last run come all at once, and a drawing takes longer than a message.
+	const burst = 20 * time.Millisecond
 	switch {
 	case event.Progress != nil:
 		r.Progress = *event.Progress
-		return
 	case event.Crashed != nil:
 		r.Result = event.Crashed
+		r.settling.Start(burst, r.notify)
 	case event.Lane != nil:
-		r.early[event.Lane.Index] = event.Lane.Recovery()
+		r.early[event.Lane.Index] = event.Lane.Recovery
 		for next, ok := r.early[len(r.Lanes())]; ok; next, ok = r.early[len(r.Lanes())] {
 			r.Result.Recoveries = append(r.Result.Recoveries, next)
+			r.settling.Start(burst, r.notify)
 		}
 	}
-	r.notify()
 }
 
 func (r *Run) end(err error) {
@@ -111,7 +117,7 @@ func (r *Run) end(err error) {
 }
 
 func (r *Run) notify() {
-	if r.Changed != nil {
+	if r.settling.Stop(); r.Changed != nil {
 		r.Changed()
 	}
 }

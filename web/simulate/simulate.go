@@ -26,10 +26,14 @@ type Session struct{ run.Session }
 // Handle does job.Run.
 func (s *Session) Handle(ctx context.Context, request job.RunRequest, emit func(job.RunEvent)) error {
 	_, err := s.Run(ctx, request.Scenario, run.Options{
-		Trace: request.Trace, NoLanes: request.NoLanes, LastLaneFirst: request.LastLaneFirst, Budget: miniature.Browser,
+		Trace: request.Trace, NoLanes: request.NoLanes, LastLaneFirst: request.Assists, Budget: miniature.Browser,
 		Progress: worker.Sparingly(func(progress result.Progress) { emit(job.RunEvent{Progress: &progress}) }),
-		Crashed:  func(r *result.Result) { emit(job.RunEvent{Crashed: r}) },
-		Lane:     func(index int, r result.Recovery) { emit(job.RunEvent{Lane: job.PackLane(index, r)}) },
+		Crashed: func(r *result.Result) {
+			if !request.Assists {
+				emit(job.RunEvent{Crashed: r})
+			}
+		},
+		Lane: func(index int, r result.Recovery) { emit(job.RunEvent{Lane: &job.Lane{Index: index, Recovery: r}}) },
 	})
 	return err
 }

@@ -1,7 +1,6 @@
 package worker
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -51,12 +50,11 @@ func (j Job[Request, Event]) Start(c *Client, request Request, event func(Event)
 func (j Job[Request, Event]) StartWithFiles(c *Client, request Request, files js.Value, event func(Event), done func(error)) *Call {
 	call := &Call{client: c, done: done, request: message{kindStart, j.Name, encode(request), files}}
 	call.event = func(body []byte) error {
-		var decoded Event
-		if err := json.Unmarshal(body, &decoded); err != nil {
-			return err
+		decoded, err := decode[Event](body)
+		if err == nil {
+			event(decoded)
 		}
-		event(decoded)
-		return nil
+		return err
 	}
 	c.queue = append(c.queue, call)
 	c.advance()

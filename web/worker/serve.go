@@ -2,7 +2,6 @@ package worker
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"slices"
 	"time"
@@ -22,8 +21,8 @@ type Handler struct {
 // only inside emit or the context's own Err, so long work must call one now and then.
 func (j Job[Request, Event]) Handle(run func(ctx context.Context, request Request, emit func(Event)) error) Handler {
 	return Handler{j.Name, func(ctx *jobContext, body []byte) error {
-		var request Request
-		if err := json.Unmarshal(body, &request); err != nil {
+		request, err := decode[Request](body)
+		if err != nil {
 			return err
 		}
 		return run(ctx, request, func(event Event) {

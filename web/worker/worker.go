@@ -5,6 +5,7 @@
 package worker
 
 import (
+	"encoding"
 	"encoding/json"
 
 	"github.com/vugu/vugu/js"
@@ -13,7 +14,8 @@ import (
 )
 
 // Job is one kind of work. It takes a Request, streams any number of Events,
-// and ends with or without an error. Both types travel as JSON.
+// and ends with or without an error. Both types travel as JSON, unless they have
+// the methods of encoding.BinaryMarshaler and its opposite.
 type Job[Request, Event any] struct{ Name string }
 
 // kind says what a message is.
@@ -51,11 +53,25 @@ func receive(event js.Value) message {
 	return m
 }
 
-// encode panics where a type cannot be JSON, which is a mistake in the code.
-func encode[T any](value T) []byte {
-	body, err := json.Marshal(value)
+// encode panics where a type cannot be encoded, which is a mistake in the code.
+func encode[T any](value T) (body []byte) {
+	var err error
+	if own, ok := any(value).(encoding.BinaryMarshaler); ok {
+		body, err = own.MarshalBinary()
+	} else {
+		body, err = json.Marshal(value)
+	}
 	if err != nil {
 		panic(err)
 	}
 	return body
+}
+
+func decode[T any](body []byte) (value T, err error) {
+	if own, ok := any(&value).(encoding.BinaryUnmarshaler); ok {
+		err = own.UnmarshalBinary(body)
+	} else {
+		err = json.Unmarshal(body, &value)
+	}
+	return value, err
 }

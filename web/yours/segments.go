@@ -70,7 +70,7 @@ func (c *Segments) found(finding job.Finding) {
 		slices.SortFunc(c.lanes, func(a, b job.Lane) int { return a.Index - b.Index })
 		c.race.Recoveries = nil
 		for _, lane := range c.lanes {
-			c.race.Recoveries = append(c.race.Recoveries, lane.Recovery())
+			c.race.Recoveries = append(c.race.Recoveries, lane.Recovery)
 		}
 		c.story = report.Tell(c.race.Recoveries)
 		c.player.ShowResult(&c.race)
