@@ -11,6 +11,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"slices"
 	"syscall"
 
 	"github.com/alecthomas/kong"
@@ -39,11 +40,16 @@ type globalFlags struct {
 	Version kong.VersionFlag `help:"Print walsim's version."`
 }
 
-var commands []func() kong.Option
+type command struct {
+	name   string
+	option func() kong.Option
+}
+
+var commands []command
 
 // register adds a subcommand whose flags and arguments are the fields of T.
 func register[T any](name, help string) {
-	commands = append(commands, func() kong.Option { return kong.DynamicCommand(name, help, "", new(T)) })
+	commands = append(commands, command{name, func() kong.Option { return kong.DynamicCommand(name, help, "", new(T)) }})
 }
 
 func main() {
@@ -63,12 +69,16 @@ func execute(env *environment) int {
 		kong.Exit(func(int) { helped = true }),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
 	}
-	for _, command := range commands {
-		options = append(options, command())
-	}
 	args := env.args
 	if len(args) == 0 {
 		args = []string{"--help"}
+	}
+	// Describing every command to the parser would be a twentieth of a short inspect.
+	named := slices.ContainsFunc(commands, func(c command) bool { return c.name == args[0] })
+	for _, c := range commands {
+		if !named || c.name == args[0] {
+			options = append(options, c.option())
+		}
 	}
 	parsed, err := kong.Must(&globalFlags{}, options...).Parse(args)
 	switch {

@@ -87,7 +87,8 @@ func (b *Backlog) drainInLogOrder(workers int) {
 	records := b.newDecoder(b.redo, &b.Stats.Rereads, true)
 	records.stop = b.index.Horizon
 	for it := records.next(true); it != nil; it = records.next(true) {
-		b.items.release(crew.deal(it, pending))
+		crew.deal(it, pending)
+		b.items.release(it)
 		b.Host.Yield()
 	}
 	if records.end != nil {

@@ -34,9 +34,6 @@ func (f *leanFilter) willReplace(id pg.PageID, end pg.LSN) {
 }
 
 func (f *leanFilter) awaitsReplacement(id pg.PageID) bool {
-	if f == nil {
-		return false
-	}
 	f.meter.Charge(cost.BufferLookup, 1)
 	return f.replaced.Get(id) > *f.applied
 }

@@ -26,7 +26,8 @@ func (r *Recovery) redoInParallel(records source) {
 				r.eager.ChangeFiles()
 			}
 		}
-		r.passed(crew.deal(it, nil))
+		crew.deal(it, nil)
+		r.passed(it)
 	}
 	crew.dismiss()
 }
@@ -74,16 +75,13 @@ func (c *crew) owner(id pg.PageID) int {
 }
 
 // deal sends a record to the owners of the pages that wanted accepts, or of all
-// its pages if that is nil. It returns the item that the caller now holds.
-func (c *crew) deal(it *item, wanted func(pg.PageID, pg.LSN) bool) *item {
+// its pages if that is nil.
+func (c *crew) deal(it *item, wanted func(pg.PageID, pg.LSN) bool) {
 	var owners uint64
 	for _, touch := range c.toucher.Touches(&it.Record) {
 		if wanted == nil || wanted(touch.Page, it.LSN) {
 			owners |= 1 << c.owner(touch.Page)
 		}
-	}
-	if owners != 0 {
-		it = c.items.compact(it)
 	}
 	for worker, q := range c.queues {
 		if owners>>worker&1 != 0 {
@@ -92,7 +90,6 @@ func (c *crew) deal(it *item, wanted func(pg.PageID, pg.LSN) bool) *item {
 			q.send(it)
 		}
 	}
-	return it
 }
 
 // catchUp blocks until every record dealt so far has been applied.

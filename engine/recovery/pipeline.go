@@ -14,7 +14,7 @@ func (r *Recovery) pipeline(from source) source {
 	q := newQueue(r.Host, r.Settings.WALPipelineQueueSize)
 	r.Spawn(DecoderProcess, func() {
 		for it := from.next(true); it != nil; it = from.next(true) {
-			q.send(r.items.compact(it))
+			q.send(it)
 			r.Host.Yield()
 		}
 		q.close()

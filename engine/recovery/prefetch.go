@@ -145,11 +145,20 @@ func (p *prefetcher) examine(ref *wal.BlockRef) bool {
 		p.lean.willReplace(id, p.current.End)
 	case slices.ContainsFunc(p.absent, func(a absence) bool { return id.RelFork == a.first.RelFork && id.Block >= a.first.Block }):
 		stats.SkipNew++
-	case slices.Contains(p.recent[:], id), p.lean.awaitsReplacement(id):
+	case p.isRecent(id), p.lean != nil && p.lean.awaitsReplacement(id):
 		stats.SkipRep++
 	default:
 		p.recent[p.nextSlot], p.nextSlot = id, (p.nextSlot+1)%recentPages
 		return p.fetch(ref)
+	}
+	return false
+}
+
+func (p *prefetcher) isRecent(id pg.PageID) bool {
+	for i := range p.recent {
+		if recent := &p.recent[i]; recent.Block == id.Block && recent.RelFork == id.RelFork {
+			return true
+		}
 	}
 	return false
 }

@@ -28,26 +28,35 @@ type source interface {
 }
 
 // itemPool reuses items. It keeps those with room for an image apart, so that a
-// queue of small records does not hold a page of memory for each.
+// queue of small records neither holds a page of memory for each nor misses the cache.
 type itemPool struct{ small, large []*item }
 
 const smallItemBytes = 1024
 
-func pop(items *[]*item) *item {
-	if len(*items) == 0 {
-		return &item{holders: 1}
+// take returns an item for a record of that length, which is 0 if unknown.
+func (p *itemPool) take(length int) *item {
+	items := &p.small
+	if length > smallItemBytes/2 || length == 0 && len(p.large) > 0 {
+		items = &p.large
 	}
-	it := (*items)[len(*items)-1]
-	*items = (*items)[:len(*items)-1]
-	it.seen, it.holders = 0, 1
+	last := len(*items) - 1
+	if last < 0 {
+		return newItem()
+	}
+	it := (*items)[last]
+	*items, it.seen, it.holders = (*items)[:last], 0, 1
 	return it
 }
 
-func (p *itemPool) take() *item {
-	if len(p.large) > 0 {
-		return pop(&p.large)
-	}
-	return pop(&p.small)
+// newItem lays an item beside room for a common record.
+func newItem() *item {
+	together := new(struct {
+		item
+		bytes  [96]byte
+		blocks [1]wal.BlockRef
+	})
+	together.holders, together.Bytes, together.Blocks = 1, together.bytes[:0], together.blocks[:0]
+	return &together.item
 }
 
 func (p *itemPool) release(it *item) {
@@ -58,18 +67,6 @@ func (p *itemPool) release(it *item) {
 	default:
 		p.small = append(p.small, it)
 	}
-}
-
-// compact moves a small record out of a large item, before it waits in a queue.
-func (p *itemPool) compact(it *item) *item {
-	if cap(it.Bytes) <= smallItemBytes || len(it.Bytes) > smallItemBytes/2 {
-		return it
-	}
-	small := pop(&p.small)
-	pg.Check(wal.Decode(it.Bytes, &small.Record))
-	small.LSN, small.End, small.Version, small.seen = it.LSN, it.End, it.Version, it.seen
-	p.release(it)
-	return small
 }
 
 // decoder is the source at the head of every chain.
@@ -95,7 +92,7 @@ func (d *decoder) next(bool) *item {
 	if d.done {
 		return nil
 	}
-	it := d.items.take()
+	it := d.items.take(d.reader.NextLength())
 	if d.end = d.reader.Next(&it.Record); d.end != nil {
 		d.items.release(it)
 		d.done = true
@@ -103,25 +100,4 @@ func (d *decoder) next(bool) *item {
 	}
 	d.done = d.stop != 0 && it.End >= d.stop
 	return it
-}
-
-// fifo is a queue that reuses its memory.
-type fifo[T any] struct {
-	values []T
-	head   int
-}
-
-func (q *fifo[T]) len() int  { return len(q.values) - q.head }
-func (q *fifo[T]) front() *T { return &q.values[q.head] }
-
-func (q *fifo[T]) push(v T) {
-	if len(q.values) == cap(q.values) && q.head > len(q.values)/2 {
-		q.values, q.head = q.values[:copy(q.values, q.values[q.head:])], 0
-	}
-	q.values = append(q.values, v)
-}
-
-func (q *fifo[T]) pop() T {
-	q.head++
-	return q.values[q.head-1]
 }

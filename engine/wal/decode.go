@@ -24,11 +24,40 @@ func Decode(record []byte, into *Record) error {
 
 // decode fills in the record from b, which equals its Bytes.
 func (r *Record) decode(b []byte) error {
-	header := b[:RecordHeaderSize]
+	header := (*[RecordHeaderSize]byte)(b)
 	r.XID, r.Prev = pg.XID(le.Uint32(header[4:])), pg.LSN(le.Uint64(header[8:]))
 	r.Info, r.Rmgr = header[16], Rmgr(header[17])
-	r.Blocks = r.Blocks[:0]
 
+	// Nine records in ten have a little main data, and no page or one without an image.
+	const noPage, onePage = RecordHeaderSize + 2, RecordHeaderSize + 22
+	if len(b) > noPage && b[RecordHeaderSize] == idShortMain && int(b[noPage-1]) == len(b)-noPage {
+		r.Blocks, r.Main = r.Blocks[:0], r.Bytes[noPage:len(b):len(b)]
+		return nil
+	}
+	if len(b) <= onePage || b[onePage-2] != idShortMain || cap(r.Blocks) == 0 {
+		return r.decodeAny(b)
+	}
+	h := (*[onePage - RecordHeaderSize]byte)(b[RecordHeaderSize:])
+	flags, dataLength := h[1], int(le.Uint16(h[2:]))
+	fork, main := pg.Fork(flags&^(blockHasData|blockWillInit)), onePage+dataLength
+	if h[0] != 0 || fork >= pg.ForkCount || (flags&blockHasData != 0) != (dataLength != 0) || main+int(h[len(h)-1]) != len(b) {
+		return r.decodeAny(b)
+	}
+	r.Blocks, r.Main = r.Blocks[:1], r.Bytes[main:len(b):len(b)]
+	ref := &r.Blocks[0]
+	ref.ID, ref.WillInit, ref.ApplyImage, ref.Method, ref.HoleOffset, ref.HoleLength = 0, flags&blockWillInit != 0, false, Uncompressed, 0, 0
+	ref.Page.Rel, ref.Page.Fork, ref.Page.Block = relAt(h[4:]), fork, pg.BlockNumber(le.Uint32(h[16:]))
+	ref.Image, ref.Data = nil, r.Bytes[onePage:main:main]
+	return nil
+}
+
+func relAt(b []byte) pg.Rel {
+	return pg.Rel{Tablespace: pg.OID(le.Uint32(b)), Database: pg.OID(le.Uint32(b[4:])), Number: pg.OID(le.Uint32(b[8:]))}
+}
+
+// decodeAny is decode for the parts after the header, whatever their shape.
+func (r *Record) decodeAny(b []byte) error {
+	r.Blocks = r.Blocks[:0]
 	// Nothing counts the headers: they end where only the payload that they announce is left.
 	at, payload := RecordHeaderSize, 0
 	for len(b)-at > payload {
@@ -62,13 +91,12 @@ func (r *Record) decode(b []byte) error {
 	b = r.Bytes
 	for i := range r.Blocks {
 		ref := &r.Blocks[i]
-		ref.Image, ref.Data = nil, nil
+		ref.Image = nil
 		if end := at + int(ref.imageLength); end > at {
 			ref.Image, at = b[at:end:end], end
 		}
-		if end := at + int(ref.dataLength); end > at {
-			ref.Data, at = b[at:end:end], end
-		}
+		end := at + int(ref.dataLength)
+		ref.Data, at = b[at:end:end], end
 	}
 	r.Main = b[at:len(b):len(b)]
 	return nil
@@ -107,7 +135,7 @@ func (r *Record) decodeBlock(id uint8, b []byte) (size, payload int, err error) 
 		ref.Page.Rel, ref.Page.Block = r.Blocks[n-1].Page.Rel, pg.BlockNumber(le.Uint32(rest))
 		size += 4
 	case len(rest) >= 16:
-		ref.Page.Rel = pg.Rel{Tablespace: pg.OID(le.Uint32(rest)), Database: pg.OID(le.Uint32(rest[4:])), Number: pg.OID(le.Uint32(rest[8:]))}
+		ref.Page.Rel = relAt(rest)
 		ref.Page.Block = pg.BlockNumber(le.Uint32(rest[12:]))
 		size += 16
 	default:

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"hash/crc32"
 	"math/rand/v2"
+	"reflect"
 	"slices"
 	"testing"
 
@@ -158,6 +159,26 @@ func TestStats(t *testing.T) {
 	main.rmgrs = RmgrHeap.bit() | RmgrHeap2.bit()
 	if forks := stats.ByFork(); len(forks) != 2 || forks[0] != main || stats.DistinctPages() != 1001 {
 		t.Errorf("%d pages in %+v", stats.DistinctPages(), forks)
+	}
+}
+
+func TestCommonShapesDecodeAsAnyOther(t *testing.T) {
+	plain := new(Draft).Reset(RmgrHeap, 0)
+	plain.Main, plain.Add(0, testRel.Page(7), nil, NoImage).Data = []byte("main"), []byte("data")
+	for _, d := range []*Draft{plain, {Main: []byte("main")}} {
+		record := new(Encoder).Encode(d, 1, 2, 3)
+		for change := RecordHeaderSize << 8; change < len(record)<<8; change++ {
+			changed := bytes.Clone(record)
+			changed[change>>8] = byte(change)
+			quick, general := Record{Blocks: make([]BlockRef, 1)}, Record{Bytes: changed, Blocks: make([]BlockRef, 1)}
+			err, want := Decode(changed, &quick), general.decodeAny(changed)
+			for i := range general.Blocks {
+				general.Blocks[i].dataLength = quick.Blocks[i].dataLength
+			}
+			if (err == nil) != (want == nil) || err == nil && !(reflect.DeepEqual(quick.Blocks, general.Blocks) && bytes.Equal(quick.Main, general.Main)) {
+				t.Fatalf("%x gives %+v and %v, not %+v and %v", changed, quick, err, general, want)
+			}
+		}
 	}
 }
 

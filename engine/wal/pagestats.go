@@ -56,23 +56,26 @@ func (c *pageCounter) add(id *pg.PageID) *ForkStats {
 	if int(*guess) >= len(c.forks) || c.forks[*guess].Fork != id.RelFork {
 		*guess = c.indexOf(id.RelFork)
 	}
-	c.count(pageSlot{*guess, id.Block, 1})
-	return &c.forks[*guess]
+	fork, slot := &c.forks[*guess], c.slot(*guess, id.Block)
+	if slot.references == 0 {
+		slot = c.claim(slot, *guess, id.Block)
+	}
+	if fork.References++; slot.references < math.MaxUint32 {
+		slot.references++
+	}
+	return fork
 }
 
-func (c *pageCounter) count(more pageSlot) {
-	if c.used*4 >= len(c.slots)*3 {
+// claim gives a page the free slot that was found for it, or another if the table has to grow.
+func (c *pageCounter) claim(slot *pageSlot, fork uint32, block pg.BlockNumber) *pageSlot {
+	if c.used++; c.used*4 > len(c.slots)*3 {
 		c.grow()
+		slot = c.slot(fork, block)
 	}
-	fork, slot := &c.forks[more.fork], c.slot(more.fork, more.block)
-	if slot.references == 0 {
-		slot.fork, slot.block = more.fork, more.block
-		c.used++
-		fork.Pages++
-		fork.LastBlock = max(fork.LastBlock, more.block)
-	}
-	slot.references += min(more.references, math.MaxUint32-slot.references)
-	fork.References += int64(more.references)
+	slot.fork, slot.block = fork, block
+	stats := &c.forks[fork]
+	stats.Pages, stats.LastBlock = stats.Pages+1, max(stats.LastBlock, block)
+	return slot
 }
 
 func (c *pageCounter) merge(other *pageCounter) {
@@ -80,17 +83,22 @@ func (c *pageCounter) merge(other *pageCounter) {
 	for i, more := range other.forks {
 		indexes[i] = c.indexOf(more.Fork)
 		fork := &c.forks[indexes[i]]
+		fork.References += more.References
 		fork.Images, fork.Bytes, fork.rmgrs = fork.Images+more.Images, fork.Bytes+more.Bytes, fork.rmgrs|more.rmgrs
 	}
 	// Slots come in the order of their hashes, and would pile up in a table that had yet to grow.
-	for 3*len(c.slots) < 4*(c.used+other.used) {
+	for len(c.slots) < len(other.slots) {
 		c.grow()
 	}
-	for _, slot := range other.slots {
-		if slot.references != 0 {
-			slot.fork = indexes[slot.fork]
-			c.count(slot)
+	for _, more := range other.slots {
+		if more.references == 0 {
+			continue
 		}
+		slot := c.slot(indexes[more.fork], more.block)
+		if slot.references == 0 {
+			slot = c.claim(slot, indexes[more.fork], more.block)
+		}
+		slot.references += min(more.references, math.MaxUint32-slot.references)
 	}
 }
 
@@ -99,6 +107,9 @@ func (c *pageCounter) indexOf(fork pg.RelFork) uint32 {
 	if !seen {
 		if c.forkIndex == nil {
 			c.forkIndex = map[pg.RelFork]uint32{}
+		}
+		if c.slots == nil {
+			c.grow()
 		}
 		index = uint32(len(c.forks))
 		c.forkIndex[fork], c.forks = index, append(c.forks, ForkStats{Fork: fork})

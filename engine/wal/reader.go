@@ -58,6 +58,14 @@ func (r *Reader) SeekPage(addr, limit pg.LSN) error {
 	return r.end(limit, BadContinuation, "no record starts before here")
 }
 
+// NextLength is the length that the next record claims, or 0 if that would take a read.
+func (r *Reader) NextLength() int {
+	if at := r.next - r.header.Address; at < pg.BlockSize && int(at)+4 <= len(r.page) {
+		return int(le.Uint32(r.page[at:]))
+	}
+	return 0
+}
+
 // errOverwritten says that the rest of a record was lost in a crash, and that
 // the log goes on at the start of the current page.
 var errOverwritten = errors.New("overwritten continuation")
@@ -65,6 +73,19 @@ var errOverwritten = errors.New("overwritten continuation")
 // Next reads one record. After an error into holds nothing of use, and the
 // Reader stays where it was.
 func (r *Reader) Next(into *Record) error {
+	if at := r.next - r.header.Address; at > LongHeaderSize && at < pg.BlockSize && int(at)+RecordHeaderSize <= len(r.page) {
+		// Most records lie within the current page. Whatever is unusual or wrong is left to read.
+		rest := r.page[at:]
+		length, rmgr := int(le.Uint32(rest)), Rmgr(rest[17])
+		if length >= RecordHeaderSize && length <= len(rest) && pg.LSN(le.Uint64(rest[8:])) == r.prev && r.prev != 0 && rmgr != RmgrXLOG && rmgr.known() {
+			rest = rest[:length]
+			into.Bytes, into.LSN, into.End = append(into.Bytes[:0], rest...), r.next, r.next+pg.LSN(pg.Align(length))
+			if (into.End <= r.format.CheckedTo || recordCRC(rest) == le.Uint32(rest[crcOffset:])) && into.decode(rest) == nil {
+				r.prev, r.next, into.Version = into.LSN, into.End, r.format.Version
+				return nil
+			}
+		}
+	}
 	err := r.read(r.next, into)
 	for err == errOverwritten {
 		err = r.read(r.header.Address, into)

@@ -62,8 +62,8 @@ func (r *Record) Block(id uint8) *BlockRef {
 
 // BlockRef is a record's reference to one page.
 type BlockRef struct {
-	ID         uint8
 	Page       pg.PageID
+	ID         uint8
 	WillInit   bool // redo builds the page from nothing
 	ApplyImage bool // redo restores Image, whatever the page holds
 	Data       []byte

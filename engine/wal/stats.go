@@ -24,8 +24,6 @@ type TypeStats struct {
 	Bytes      int64 // whole records, images included
 	Images     int64
 	ImageBytes int64
-
-	op uint8
 }
 
 // Add counts the next record.
@@ -58,21 +56,27 @@ func (s *Stats) row(rmgr Rmgr, op uint8) *TypeStats {
 	return &s.types[rmgr][op&15]
 }
 
-// Merge adds the run of records that comes next, and uses it up.
+// Reset empties s, and keeps its table of pages for the next run.
+func (s *Stats) Reset() {
+	clear(s.pages.slots)
+	*s = Stats{Version: s.Version, pages: pageCounter{slots: s.pages.slots}}
+}
+
+// Merge adds the run of records that comes next.
 func (s *Stats) Merge(next *Stats) {
 	if next.Records == 0 {
 		return
 	}
 	if s.Records == 0 {
-		next.Version = s.Version
-		*s = *next
-		return
+		s.Start = next.Start
 	}
 	s.End, s.Bytes = next.End, int64(next.End-s.Start)
 	s.Records, s.Images, s.ImageBytes = s.Records+next.Records, s.Images+next.Images, s.ImageBytes+next.ImageBytes
-	for _, more := range next.ByType() {
-		t := s.row(more.Rmgr, more.op)
-		t.Records, t.Bytes, t.Images, t.ImageBytes = t.Records+more.Records, t.Bytes+more.Bytes, t.Images+more.Images, t.ImageBytes+more.ImageBytes
+	for rmgr, ops := range &next.types {
+		for op := 0; ops != nil && op < len(ops); op++ {
+			t, more := s.row(Rmgr(rmgr), uint8(op)), &ops[op]
+			t.Records, t.Bytes, t.Images, t.ImageBytes = t.Records+more.Records, t.Bytes+more.Bytes, t.Images+more.Images, t.ImageBytes+more.ImageBytes
+		}
 	}
 	s.pages.merge(&next.pages)
 }
@@ -83,7 +87,7 @@ func (s *Stats) ByType() []TypeStats {
 	for rmgr, ops := range s.types {
 		for op := 0; ops != nil && op < len(ops); op++ {
 			if t := ops[op]; t.Records > 0 {
-				t.Rmgr, t.op, t.Name = Rmgr(rmgr), uint8(op), s.Version.TypeName(Rmgr(rmgr), uint8(op<<4))
+				t.Rmgr, t.Name = Rmgr(rmgr), s.Version.TypeName(Rmgr(rmgr), uint8(op<<4))
 				seen = append(seen, t)
 			}
 		}

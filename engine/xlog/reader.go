@@ -31,6 +31,9 @@ func NewReader(h host.Host, format wal.Format, access Access) *Reader {
 // Seek goes to the start or the end of a record.
 func (r *Reader) Seek(lsn pg.LSN) { r.records.Seek(lsn) }
 
+// NextLength is the length that the next record claims, or 0 if that would take a read.
+func (r *Reader) NextLength() int { return r.records.NextLength() }
+
 // Next reads one record, or returns why the log ends. A failed read is raised:
 // to take it for the end would throw away commits.
 func (r *Reader) Next(into *wal.Record) *wal.EndError {

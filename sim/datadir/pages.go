@@ -48,7 +48,7 @@ func readOnce(files fs.FS, name string, p []byte, offset int64) (int, error) {
 }
 
 // chunkSize makes reads few, and still leaves what they bring in the processor's cache.
-const chunkSize = 256 << 10
+const chunkSize = 128 << 10
 
 // pages is a wal.PageSource for reading forwards. Whoever makes one closes it.
 type pages struct {

@@ -15,7 +15,7 @@ const (
 	maxReaders = 4
 	// Stretches are many, so that readers finish together, and short, so that
 	// each one's table of pages stays in the processor's cache.
-	stretchesPerReader              = 12
+	stretchesPerReader              = 24
 	shortestStretch, longestStretch = 1 << 20, 32 << 20
 )
 
@@ -65,6 +65,7 @@ func (in *Input) scan(ctx context.Context, progress func(bytes int64), readers i
 		})
 	}
 	for _, s := range stretches[:min(ahead, len(stretches))] {
+		s.stats = new(wal.Stats)
 		queue <- s
 	}
 
@@ -72,20 +73,20 @@ func (in *Input) scan(ctx context.Context, progress func(bytes int64), readers i
 	defer again.close()
 	for i, next := 0, pg.LSN(0); ; i++ {
 		s := stretches[i]
-		if <-s.done; i+ahead < len(stretches) {
+		if <-s.done; next < s.until { // or else one record covers it all
+			if i > 0 && s.stats.Start != next {
+				s.from, s.exact = next, true
+				s.read(again)
+			}
+			if stats.Merge(s.stats); s.err != nil {
+				return in.conclude(stats, s.err)
+			}
+			next = s.next
+		}
+		if i+ahead < len(stretches) {
+			stretches[i+ahead].stats = s.stats
 			queue <- stretches[i+ahead]
 		}
-		if stretches[i] = nil; next >= s.until {
-			continue // one record covers it all
-		}
-		if i > 0 && s.stats.Start != next {
-			s = &stretch{from: next, until: s.until, exact: true}
-			s.read(again)
-		}
-		if stats.Merge(&s.stats); s.err != nil {
-			return in.conclude(stats, s.err)
-		}
-		next = s.next
 	}
 }
 

@@ -13,7 +13,7 @@ type stretch struct {
 	exact       bool   // a record starts at from, which is otherwise a page
 	giveUpAt    pg.LSN // the search for the first record
 
-	stats wal.Stats
+	stats *wal.Stats
 	next  pg.LSN // the first record from until on, if err is nil
 	err   error
 	done  chan struct{}
@@ -37,16 +37,16 @@ func (in *Input) cut(length int64) []*stretch {
 }
 
 func (s *stretch) read(source *pages) {
+	s.stats.Reset()
 	reader, rec := wal.NewReader(source.in.Format, source), new(wal.Record)
 	if reader.Seek(s.from); !s.exact {
 		if s.err = reader.SeekPage(s.from, s.giveUpAt); s.err != nil {
 			return
 		}
 	}
-	var stats wal.Stats // not s's own, which may share a cache line with another reader's
 	err := reader.Next(rec)
 	for ; err == nil && rec.LSN < s.until; err = reader.Next(rec) {
-		stats.Add(rec)
+		s.stats.Add(rec)
 	}
-	s.stats, s.next, s.err = stats, rec.LSN, err
+	s.next, s.err = rec.LSN, err
 }

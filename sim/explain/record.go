@@ -80,7 +80,7 @@ func Decode(rec *wal.Record, schema Schema) *probe.Record {
 			c.part(fmt.Sprintf("Image of block reference %d", ref.ID))
 			c.cut(len(ref.Image), "page image", imageWords(&ref))
 		}
-		if ref.Data != nil {
+		if len(ref.Data) > 0 {
 			c.part(fmt.Sprintf("Data of block reference %d", ref.ID))
 			end := c.at + len(ref.Data)
 			if ref.ID == 0 && layout.data != nil {
@@ -104,7 +104,7 @@ func (c *cutter) blockHeader(ref *wal.BlockRef, schema Schema) {
 	c.number(1, "id")
 	sameRel := c.peek(1)&sameRelation != 0
 	c.cut(1, "fork and flags", those(flag{true, ref.Page.Fork.String() + " fork"}, flag{ref.Image != nil, "has image"},
-		flag{ref.Data != nil, "has data"}, flag{ref.WillInit, "will init"}, flag{sameRel, "same relation"}))
+		flag{len(ref.Data) > 0, "has data"}, flag{ref.WillInit, "will init"}, flag{sameRel, "same relation"}))
 	c.number(2, "data length")
 	if ref.Image != nil {
 		c.number(2, "image length")
