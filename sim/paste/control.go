@@ -11,7 +11,7 @@ var (
 
 // readControlLine takes a line in lower case, and reports whether it is one of pg_controldata's.
 func (r *reader) readControlLine(line string) bool {
-	if !containsAny(line, "checkpoint", "bytes", "cluster", "block") {
+	if !containsAny(line, "checkpoint", "segment", "cluster", "block") {
 		return false
 	}
 	setting, state, block := controlSetting.FindStringSubmatch(line), controlState.FindStringSubmatch(line), controlBlock.FindStringSubmatch(line)

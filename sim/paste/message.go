@@ -82,14 +82,27 @@ var (
 	reloaded   = regexp.MustCompile(`parameter "(\w+)" changed to "([^"]*)"`)
 )
 
-func hasSeverity(line string) bool {
-	return containsAny(line, "log: ", "fatal: ", "error: ", "warning: ", "hint: ", "detail: ", "statement: ", "context: ")
-}
+var hasSeverity = newWordSet("log: ", "fatal: ", "error: ", "warning: ", "hint: ", "detail: ", "statement: ", "context: ").anyIn
+
+// redoWords is "redo" as the translations of the server have it.
+var redoWords = []string{"redo", "rejeu", "ré-exécution", "ripetizione", "გამეორება"}
+
+// messageWords has something of every message of interest.
+var messageWords = func() *wordSet {
+	words := append([]string{`" changed to "`}, redoWords...)
+	for _, wording := range wordings {
+		words = append(words, wording.words...)
+	}
+	return newWordSet(words...)
+}()
 
 // readLogLine takes a line in lower case, and the time that its record gives, if
 // any. It reports whether the line was a message of interest.
 func (r *reader) readLogLine(line, time string) bool {
 	line = strings.Join(strings.Fields(line), " ")
+	if !messageWords.anyIn(line) {
+		return false
+	}
 	for _, wording := range wordings {
 		for _, words := range wording.words {
 			at := strings.Index(line, words)
@@ -116,7 +129,7 @@ func (r *reader) readLogLine(line, time string) bool {
 		r.assign(m[1], m[2])
 		return true
 	}
-	if r.translated.line == 0 && strings.Contains(line, "/") && !strings.Contains(line, "redo l") && containsAny(line, "redo", "rejeu", "ré-exécution", "ripetizione", "გამეორება") && anyLSN.MatchString(line) {
+	if r.translated.line == 0 && strings.Contains(line, "/") && !strings.Contains(line, "redo l") && containsAny(line, redoWords...) && anyLSN.MatchString(line) {
 		r.translated = r.at
 	}
 	return false

@@ -104,10 +104,6 @@ func (r *reader) placeSettings(value string) {
 	}
 }
 
-func containsAny(text string, words ...string) bool {
-	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(text, word) })
-}
-
 // maxLine is more than any line of interest needs, with its prefix.
 const maxLine = 8 << 10
 
@@ -116,8 +112,14 @@ func (r *reader) readLine(line, message string) {
 	if line == "" {
 		return
 	}
-	line = strings.ToLower(line[:min(len(line), maxLine)])
-	if !r.readLogLine(strings.ToLower(message[:min(len(message), maxLine)]), "") && !r.readControlLine(line) {
-		r.readSettingsLine(line)
+	lowLine := lowered(line)
+	lowMessage := lowLine
+	if len(message) != len(line) {
+		lowMessage = lowered(message)
+	}
+	if !r.readLogLine(lowMessage, "") && !r.readControlLine(lowLine) {
+		r.readSettingsLine(lowLine)
 	}
 }
+
+func lowered(text string) string { return strings.ToLower(text[:min(len(text), maxLine)]) }

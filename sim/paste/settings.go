@@ -41,11 +41,13 @@ var (
 	valueEnd   = regexp.MustCompile("^[\"']([^\"']*)[\"']|^([^`\"']*?)[\\s,;`\"']*$")
 )
 
+var settingWords = newWordSet(append([]string{"setting", "value", "reset"}, released...)...)
+
 var curlyQuotes = strings.NewReplacer("“", `"`, "”", `"`)
 
 // readSettingsLine takes a line in lower case.
 func (r *reader) readSettingsLine(line string) {
-	if hasSeverity(line) || r.pending == "" && !containsAny(line, released...) && !containsAny(line, "--", "setting", "value", "reset") {
+	if hasSeverity(line) || r.pending == "" && !settingWords.anyIn(line) && !strings.Contains(line, "--") {
 		return
 	}
 	line, _, _ = strings.Cut(prompt.ReplaceAllString(curlyQuotes.Replace(line), ""), "#")

@@ -19,18 +19,22 @@ var (
 	yamlParameters = regexp.MustCompile(`(?i)^( *)parameters:`)
 )
 
+const longestCSVTime = len(`"2026-03-04 10:00:00.123456789 +05-30-00",`)
+
 // readStructured reads the value that line opens, if any; rest begins with line.
 // It returns the value's length, or how far it looked before giving up.
 func (r *reader) readStructured(line, rest string, depth int) (length int, ok bool) {
 	head := line[:min(len(line), 200)]
-	if csvlogOpening.MatchString(head) {
+	// The patterns are slow, so each has a quick test before it.
+	body := strings.TrimSpace(head)
+	if strings.Contains(body[:min(len(body), longestCSVTime)], ",") && csvlogOpening.MatchString(head) {
 		return r.readCSVLog(rest)
+	}
+	if body == "" || !strings.Contains(`Pp["`, body[:1]) && !strings.Contains(body, "{") {
+		return 0, false
 	}
 	if match := yamlParameters.FindStringSubmatch(head); match != nil {
 		return r.readYAML(rest, len(match[1]), depth)
-	}
-	if !strings.ContainsAny(head, `{["`) {
-		return 0, false
 	}
 	// JSON within a log message or a comment is not the line's own format.
 	if match := jsonOpening.FindStringIndex(head); match != nil && !strings.Contains(head[:match[0]], "#") && !hasSeverity(strings.ToLower(head[:match[0]])) {
@@ -51,7 +55,7 @@ func (r *reader) readCSVLog(text string) (length int, ok bool) {
 }
 
 func (r *reader) readMessage(message, time string) {
-	r.readLogLine(strings.ToLower(message[:min(len(message), maxLine)]), strings.ToLower(time[:min(len(time), 100)]))
+	r.readLogLine(lowered(message), strings.ToLower(time[:min(len(time), 100)]))
 }
 
 func (r *reader) readJSON(text string, depth int) (length int, ok bool) {
