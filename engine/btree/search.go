@@ -85,8 +85,12 @@ func (n Node) position(e Entry) pg.Offset {
 	if n.Level() > 0 {
 		low++ // past the keyless pivot
 	}
-	for low < high {
-		if middle := (low + high) / 2; n.Entry(middle).Compare(e) < 0 {
+	for upper := n.Upper(); low < high; {
+		middle, key := (low+high)/2, e.Key
+		if id := n.ItemID(middle); fitsEntry(id, upper) {
+			key = tuple(n.Page[id.Start():]).key()
+		}
+		if key < e.Key || key == e.Key && n.Entry(middle).Compare(e) < 0 {
 			low = middle + 1
 		} else {
 			high = middle

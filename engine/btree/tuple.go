@@ -39,6 +39,7 @@ func putTID(b []byte, tid pg.TID) {
 }
 
 func (t tuple) block() pg.BlockNumber { return readTID(t).Block }
+func (t tuple) key() int32            { return int32(le.Uint32(t[tupleHeaderSize:])) }
 func (t tuple) status() uint16        { return le.Uint16(t[4:]) }
 func (t tuple) info() uint16          { return le.Uint16(t[6:]) }
 func (t tuple) setInfo(info uint16)   { le.PutUint16(t[6:], info) }
@@ -88,7 +89,7 @@ func (t tuple) entry() Entry {
 	if len(t) < entrySize {
 		pg.Raisef("a B-tree item of %d bytes has no key", len(t))
 	}
-	e := Entry{Key: int32(le.Uint32(t[tupleHeaderSize:]))}
+	e := Entry{Key: t.key()}
 	if t.info()&infoAltTID == 0 {
 		e.TID = readTID(t)
 	} else if t.status()&pivotHasTID != 0 {

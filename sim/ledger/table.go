@@ -14,8 +14,12 @@ type Row [4]int32
 
 // Hash mixes the columns. Sums of hashes compare sets of rows in any order.
 func (r *Row) Hash() uint64 {
+	return HashHalves(uint64(uint32(r[0]))|uint64(uint32(r[1]))<<32, uint64(uint32(r[2]))|uint64(uint32(r[3]))<<32)
+}
+
+// HashHalves is Row.Hash of columns that are packed two to a word, the first lowest.
+func HashHalves(low, high uint64) uint64 {
 	const oddConstant = 0xD6E8FEB86659FD93
-	low, high := uint64(uint32(r[0]))|uint64(uint32(r[1]))<<32, uint64(uint32(r[2]))|uint64(uint32(r[3]))<<32
 	return Mix(low + bits.RotateLeft64(high*oddConstant, 32))
 }
 

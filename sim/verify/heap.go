@@ -2,6 +2,7 @@ package verify
 
 import (
 	"fmt"
+	"slices"
 
 	"walsim/engine/heap"
 	"walsim/engine/page"
@@ -43,11 +44,12 @@ func (p *pointers) reserve(indexes, rows int) {
 }
 
 func (p *pointers) addBlock(count int) {
-	p.targets = append(p.targets, make([]target, count)...)
-	for i := range p.keys {
-		p.keys[i] = append(p.keys[i], make([]int32, count)...)
+	// Memory that a slice has not yet reached is still zero.
+	end := len(p.targets) + count
+	p.targets, p.starts = slices.Grow(p.targets, count)[:end], append(p.starts, end)
+	for i, keys := range p.keys {
+		p.keys[i] = slices.Grow(keys, count)[:end]
 	}
-	p.starts = append(p.starts, len(p.targets))
 }
 
 func (t *tableCheck) scanHeap() {
@@ -103,6 +105,7 @@ func (t *tableCheck) scanPage(id pg.PageID, p *page.Page) {
 	census, first := heap.Census(p, t.statuses, &t.census), len(t.pointers.targets)
 	t.pointers.addBlock(len(census))
 	targets, allVisible, knowsRoots := t.pointers.targets[first:], p.Has(page.AllVisible), false
+	indexes := t.Indexes
 	for i, found := range census {
 		offset := pg.Offset(i + 1)
 		if found.Is&heap.Indexed != 0 {
@@ -129,7 +132,7 @@ func (t *tableCheck) scanPage(id pg.PageID, p *page.Page) {
 		}
 		targets[root-1] = visible
 		for i, keys := range t.pointers.keys {
-			keys[first+int(root)-1] = t.row[t.Indexes[i].Column]
+			keys[first+int(root)-1] = t.row[indexes[i].Column]
 		}
 	}
 }

@@ -24,6 +24,8 @@ type tableCheck struct {
 	census [heap.MaxTuples]heap.Found
 	roots  [heap.MaxTuples + 1]pg.Offset
 
+	lowColumns, highColumns uint64 // masks of the columns that the table has, two to a word
+
 	row        ledger.Row // the one last visited
 	rows       int
 	rowHash    uint64
@@ -38,11 +40,16 @@ type tableCheck struct {
 	inserters ledger.XIDSet
 }
 
+func newTableCheck(c *checker, contents *ledger.Contents) *tableCheck {
+	mask := func(columns int) uint64 { return 1<<(32*max(columns, 0)) - 1 }
+	return &tableCheck{checker: c, Contents: contents, incomplete: true, lowColumns: mask(contents.Columns), highColumns: mask(contents.Columns - 2)}
+}
+
 // checkRows first compares only the count and the hash of the rows, which shows
 // whether any is wrong. If one is, it starts again and names them.
 func checkRows(c *checker, contents *ledger.Contents) *tableCheck {
 	before := c.findings
-	t := &tableCheck{checker: c, Contents: contents, incomplete: true}
+	t := newTableCheck(c, contents)
 	c.about(t.Name, func() {
 		if t.scanHeap(); t.Keyless && !t.incomplete {
 			t.compareKeyless()
@@ -52,7 +59,8 @@ func checkRows(c *checker, contents *ledger.Contents) *tableCheck {
 		return t
 	}
 	c.findings = before
-	t = &tableCheck{checker: c, Contents: contents, incomplete: true, keysFound: make([]bool, int(t.MaxKey())+1)}
+	t = newTableCheck(c, contents)
+	t.keysFound = make([]bool, int(t.MaxKey())+1)
 	c.about(t.Name, func() {
 		if t.scanHeap(); !t.incomplete && t.expected < t.Count() {
 			t.nameMissingKeys()
@@ -83,10 +91,16 @@ func (t *tableCheck) visit(offset pg.Offset, data []byte) {
 		t.tupleProblem(offset, "has only %d bytes of data", len(data))
 		return
 	}
-	for column := range row[:t.Columns] {
-		row[column] = int32(le.Uint32(data[4*column:]))
+	var padded [16]byte
+	columns := &padded
+	if len(data) >= len(padded) {
+		columns = (*[16]byte)(data)
+	} else {
+		copy(padded[:], data)
 	}
-	hash, rest := row.Hash(), data[4*t.Columns:]
+	low, high := le.Uint64(columns[:])&t.lowColumns, le.Uint64(columns[8:])&t.highColumns
+	row[0], row[1], row[2], row[3] = int32(low), int32(low>>32), int32(high), int32(high>>32)
+	hash, rest := ledger.HashHalves(low, high), data[4*t.Columns:]
 	t.rows++
 	t.rowHash += hash
 	t.balance += int64(row[t.Balance])

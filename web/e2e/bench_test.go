@@ -48,9 +48,12 @@ const instruments = `
 	};
 	probe.race = fragment => new Promise(resolve => {
 		const start = performance.now();
-		addEventListener("hashchange", () => queueMicrotask(function poll() {
-			document.querySelector("#race[data-done]") ? resolve(performance.now() - start) : setTimeout(poll, 5);
-		}), {once: true});
+		const changes = new MutationObserver(() => {
+			if (!document.querySelector("#race[data-done]")) return;
+			changes.disconnect();
+			resolve(performance.now() - start);
+		});
+		changes.observe(document.body, {subtree: true, attributeFilter: ["data-done"], childList: true});
 		location.hash = fragment;
 	});`
 

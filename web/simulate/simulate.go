@@ -3,6 +3,7 @@ package simulate
 
 import (
 	"context"
+	"runtime"
 
 	"walsim/sim/miniature"
 	"walsim/sim/result"
@@ -13,6 +14,10 @@ import (
 
 // Main serves the jobs, for ever.
 func Main() {
+	// A run collects between machines. Counted as live but never touched, this spares it the
+	// collections in between, during which a program with one thread runs slowly.
+	ballast := make([]byte, 40<<20)
+	defer runtime.KeepAlive(ballast)
 	var session Session
 	worker.Serve(
 		job.Run.Handle(session.Handle),
