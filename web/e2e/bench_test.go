@@ -53,7 +53,8 @@ const instruments = `
 			changes.disconnect();
 			resolve(performance.now() - start);
 		});
-		changes.observe(document.body, {subtree: true, attributeFilter: ["data-done"], childList: true});
+		// The page's own listener comes first, and takes the last race's mark off.
+		addEventListener("hashchange", () => changes.observe(document.body, {subtree: true, attributeFilter: ["data-done"], childList: true}), {once: true});
 		location.hash = fragment;
 	});`
 
