@@ -3,19 +3,16 @@ package pageindex
 import (
 	"encoding/binary"
 	"errors"
-	"hash/crc32"
 
 	"walsim/engine/cost"
+	"walsim/engine/crc"
 	"walsim/engine/host"
 	"walsim/engine/pg"
 )
 
 const crcBytes = 4
 
-var (
-	castagnoli = crc32.MakeTable(crc32.Castagnoli)
-	errDamaged = errors.New("it does not match its checksum")
-)
+var errDamaged = errors.New("it does not match its checksum")
 
 // encoder builds checksummed pieces, one after another.
 type encoder struct {
@@ -31,7 +28,7 @@ func (e *encoder) begin() {
 // end closes the piece and returns its length. Counting that in keeps a piece of zeros from passing.
 func (e *encoder) end() int {
 	piece := e.bytes[e.start:]
-	binary.LittleEndian.PutUint32(piece, crc32.Update(uint32(len(piece)), castagnoli, piece[crcBytes:]))
+	binary.LittleEndian.PutUint32(piece, crc.Update(uint32(len(piece)), piece[crcBytes:]))
 	return len(piece)
 }
 
@@ -54,7 +51,7 @@ func readPiece(meter host.Meter, file host.File, buffer []byte, offset int64) (d
 		return nil, errors.Join(errors.New("it is cut short"), err)
 	}
 	meter.Charge(cost.ChecksumWALByte, len(buffer))
-	if binary.LittleEndian.Uint32(buffer) != crc32.Update(uint32(len(buffer)), castagnoli, buffer[crcBytes:]) {
+	if binary.LittleEndian.Uint32(buffer) != crc.Update(uint32(len(buffer)), buffer[crcBytes:]) {
 		return nil, errDamaged
 	}
 	return buffer[crcBytes:], nil

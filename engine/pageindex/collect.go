@@ -17,6 +17,7 @@ const collectPages = 16
 // collector makes the contents of a run from the WAL.
 type collector struct {
 	contents
+	scratch []byte // nil, or room for one read
 	// observe, if not nil, sees each record with what it does.
 	observe func(*wal.Record, []redo.Touch, *storage.Effects)
 }
@@ -24,7 +25,7 @@ type collector struct {
 // collect reads records until one reaches enough, and takes none that ends past
 // limit. It returns why the log ended, if it did so first. It may block.
 func (c *collector) collect(h host.Host, format wal.Format, from, enough, limit pg.LSN) *wal.EndError {
-	reader := xlog.NewReader(h, format, xlog.Access{Combine: collectPages})
+	reader := xlog.NewReader(h, format, xlog.Access{Combine: collectPages, Scratch: c.scratch})
 	defer reader.Close()
 	reader.Seek(from)
 	var rec wal.Record

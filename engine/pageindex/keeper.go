@@ -32,6 +32,7 @@ type Keeper struct {
 	file     host.File
 	size     int64
 	head     host.File
+	scratch  [collectPages * pg.BlockSize]byte
 }
 
 // NewKeeper continues the index that it finds, or starts one at the redo point. It may block.
@@ -56,7 +57,7 @@ func (k *Keeper) Extend(redo, flushed pg.LSN) bool {
 		*m = Manifest{From: m.From, To: redo, file: m.file}
 	}
 	from := m.To
-	c := collector{observe: m.observe}
+	c := collector{scratch: k.scratch[:], observe: m.observe}
 	// The log may end early, if a checkpoint has just recycled it or a record is half flushed.
 	_ = c.collect(k.host, k.format, from, from+k.interval, flushed)
 	if m.To == from {

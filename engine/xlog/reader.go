@@ -20,7 +20,9 @@ type Reader struct {
 // NewReader returns a reader that must Seek before it reads.
 func NewReader(h host.Host, format wal.Format, access Access) *Reader {
 	r := &Reader{tab: h.Tab(), source: source{Access: access, host: h, format: format}}
-	r.source.scratch = make([]byte, max(1, access.Combine)*pg.BlockSize)
+	if access.Scratch == nil {
+		r.source.Scratch = make([]byte, max(1, access.Combine)*pg.BlockSize)
+	}
 	if access.Random {
 		r.source.visited = map[uint64]host.File{}
 	}

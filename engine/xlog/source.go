@@ -20,6 +20,8 @@ type Access struct {
 	WillNeed bool
 	// Random is for a reader that jumps between segments all the time.
 	Random bool
+	// Scratch, if not nil, is the memory that reads go into, for a caller who makes many readers in turn.
+	Scratch []byte
 	// Reads, if not nil, is added to.
 	Reads *Reads
 }
@@ -35,10 +37,9 @@ type source struct {
 	// visited spares a random reader the work of really reopening a segment. It still pays for that.
 	visited map[uint64]host.File
 
-	// cache holds pages from cacheAt on, and never spans two segments.
+	// cache holds pages from cacheAt on, in Scratch unless they are borrowed. It never spans two segments.
 	cache   []byte
 	cacheAt pg.LSN
-	scratch []byte // holds cache, unless that is borrowed
 }
 
 func (s *source) ReadPage(addr pg.LSN) ([]byte, error) {
@@ -94,7 +95,7 @@ func (s *source) visit(segment uint64) (file host.File, err error) {
 // fill reads up to that many pages. After a short read it keeps only the page that was asked for.
 func (s *source) fill(addr pg.LSN, pages int) error {
 	offset := s.format.Offset(addr)
-	buffer := s.scratch[:min(int64(pages)*pg.BlockSize, s.format.SegmentSize-offset)]
+	buffer := s.Scratch[:min(int64(pages)*pg.BlockSize, s.format.SegmentSize-offset)]
 	s.cache, s.cacheAt = nil, addr
 	read, err := s.file.Borrow(buffer, offset)
 	n := len(read)

@@ -84,6 +84,7 @@ func (c *crash) filesFor(ctx context.Context, lane lanePlan) (*vfs.Image, indexU
 			upkeep.costShare = 1 - indexed.CommitsPerS/rate
 		}
 	}
+	collect()
 	image := c.image.Clone()
 	// A failure leaves a shorter index or none, and recovery then scans.
 	_ = server.DeriveIndex(image.FS(), lane.Settings, c.flushed-min(upkeep.lag, c.flushed))
