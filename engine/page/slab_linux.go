@@ -8,13 +8,17 @@ import (
 	"walsim/engine/pg"
 )
 
-// newSlab asks for huge pages once the demand is large, because touching memory
-// for the first time 4 KiB at a time would be most of a full-size run.
+// newSlab has a large slab made of huge pages, and on another core. Touching
+// fresh memory for the first time would otherwise be a third of a full-size run.
 func newSlab(wanted int) []Page {
 	const hugePage, largest = 256, 4096
 	slab := make([]Page, min(wanted, largest))
-	if wanted >= hugePage {
-		_ = unix.Madvise(unsafe.Slice(&slab[0][0], len(slab)*pg.BlockSize), unix.MADV_HUGEPAGE) // only advice
+	if wanted < hugePage {
+		return slab
 	}
+	// Both calls are only advice, and change no byte.
+	memory := unsafe.Slice(&slab[0][0], len(slab)*pg.BlockSize)
+	_ = unix.Madvise(memory, unix.MADV_HUGEPAGE)
+	go func() { _ = unix.Madvise(memory[hugePage*pg.BlockSize:], unix.MADV_POPULATE_WRITE) }()
 	return slab
 }
