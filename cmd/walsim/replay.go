@@ -6,9 +6,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"walsim/engine/pg"
 	"walsim/sim/datadir"
-	"walsim/sim/inspect"
 	"walsim/sim/replay"
 	"walsim/sim/scenario"
 )
@@ -34,10 +32,6 @@ func (c *replayCommand) Run(env *environment) error {
 	}
 	progress := env.newProgress()
 	options := replay.Options{NoVerify: c.NoVerify, Progress: progress.show}
-	options.Inspected = func(found *inspect.Report) {
-		pages := found.WAL.DistinctPages // each ends up in a file, and some stay in buffers
-		expectMemory((pages + min(pages, int64(plan.Settings.SharedBuffers))) * pg.BlockSize)
-	}
 	if c.Out != "" {
 		folder, err := newFolder(c.Out)
 		if err == nil && within(c.Out, c.Path) {

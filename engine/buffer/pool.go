@@ -92,14 +92,7 @@ func (p *Pool) Pin(id pg.PageID, fill Fill, ring *Ring) *access.Buffer {
 	p.tab.Charge(cost.BufferLookup, 1)
 	for {
 		if f := p.table.Get(id); f != nil {
-			f.pins++
-			if f.usage == 0 || ring == nil && f.usage < maxUsage {
-				f.usage++
-			}
-			for f.loading {
-				f.ioDone.Wait(p.host, host.WaitPageRead)
-			}
-			return &f.Buffer
+			return p.pin(f, ring)
 		}
 		f := p.victim(ring)
 		if p.table.Get(id) == nil {
@@ -110,6 +103,27 @@ func (p *Pool) Pin(id pg.PageID, fill Fill, ring *Ring) *access.Buffer {
 		f.pins--
 		p.free = append(p.free, f)
 	}
+}
+
+// PinHeld is Pin for a page that is in the pool. For any other it does nothing, and returns nil.
+func (p *Pool) PinHeld(id pg.PageID, ring *Ring) *access.Buffer {
+	f := p.table.Get(id)
+	if f == nil {
+		return nil
+	}
+	p.tab.Charge(cost.BufferLookup, 1)
+	return p.pin(f, ring)
+}
+
+func (p *Pool) pin(f *frame, ring *Ring) *access.Buffer {
+	f.pins++
+	if f.usage == 0 || ring == nil && f.usage < maxUsage {
+		f.usage++
+	}
+	for f.loading {
+		f.ioDone.Wait(p.host, host.WaitPageRead)
+	}
+	return &f.Buffer
 }
 
 // PinSeen is Pin for a page that the prefetcher has already looked up. It needs

@@ -6,8 +6,9 @@ type fifo[T any] struct {
 	head, tail int
 }
 
-func (q *fifo[T]) len() int  { return q.tail - q.head }
-func (q *fifo[T]) front() *T { return &q.ring[q.head&(len(q.ring)-1)] }
+func (q *fifo[T]) len() int { return q.tail - q.head }
+
+func (q *fifo[T]) back() *T { return &q.ring[(q.tail-1)&(len(q.ring)-1)] }
 
 func (q *fifo[T]) push(v T) {
 	if q.tail-q.head == len(q.ring) {

@@ -27,24 +27,39 @@ type prefetcher struct {
 	wants func(pg.PageID, pg.LSN) bool // nil wants every page
 	lean  *leanFilter                  // nil in PostgreSQL 18
 
-	decoded      fifo[*item]
+	decoded      fifo[waiting]
 	decodedBytes int64
 	current      *item // the record being examined
 	nextBlock    int
 
-	window   fifo[examined]
-	inFlight int
+	window   lookedAt // in all the records not yet handed on
 	handedOn pg.LSN
-	recent   [recentPages]pg.PageID
-	nextSlot int
+	recent   [recentPages]pageKey
+	nextSlot uint
 	// absent lists ranges that do not exist until some record has been replayed.
 	absent  []absence
 	effects storage.Effects
 }
 
-type examined struct {
-	lsn       pg.LSN
-	startedIO bool
+// lookedAt counts block references, and the reads started for them.
+type lookedAt struct{ blocks, reads int32 }
+
+// waiting is a record between its decoding and its redo.
+type waiting struct {
+	*item
+	lookedAt
+	size int64
+}
+
+// pageKey is a page of a main fork, as two words that compare without a branch.
+type pageKey struct{ place, page uint64 }
+
+func keyOf(id *pg.PageID) pageKey {
+	return pageKey{uint64(id.Rel.Tablespace) | uint64(id.Rel.Database)<<32, uint64(id.Rel.Number) | uint64(id.Block)<<32}
+}
+
+func (k pageKey) distance(other pageKey) uint64 {
+	return (k.place ^ other.place) | (k.page ^ other.page)
 }
 
 type absence struct {
@@ -67,98 +82,81 @@ func (r *Recovery) prefetch(from source, applied *pg.LSN, wants func(pg.PageID, 
 }
 
 func (p *prefetcher) next(wait bool) *item {
-	for p.window.len() > 0 && p.window.front().lsn < p.handedOn {
-		if p.window.pop().startedIO {
-			p.inFlight--
-		}
-	}
 	if len(p.absent) > 0 {
 		p.absent = slices.DeleteFunc(p.absent, func(a absence) bool { return a.until < p.handedOn })
 	}
-	p.lookAhead(wait)
+	for most := int32(p.Settings.MaintenanceIOConcurrency); p.window.reads < most && p.window.blocks < most*distancePerIO; {
+		it := p.current
+		if it == nil || p.nextBlock == len(it.Blocks) {
+			if p.decodedBytes >= p.Settings.WALDecodeBufferSize {
+				break
+			}
+			if it = p.from.next(wait && p.decoded.len() == 0); it == nil {
+				break
+			}
+			size := it.decodedSize()
+			p.decoded.push(waiting{item: it, size: size})
+			p.decodedBytes += size
+			if p.current, p.nextBlock = it, 0; it.Rmgr == wal.RmgrStorage {
+				p.noteAbsences(it)
+			}
+			if len(it.Blocks) == 0 {
+				continue
+			}
+		}
+		ref := &it.Blocks[p.nextBlock]
+		if p.nextBlock++; p.wants == nil || p.wants(ref.Page, it.LSN) {
+			own := p.decoded.back()
+			own.blocks++
+			p.window.blocks++
+			if p.examine(ref) {
+				own.reads++
+				p.window.reads++
+			}
+		}
+	}
 	if p.decoded.len() == 0 {
 		return nil
 	}
 	it := p.decoded.pop()
-	if it == p.current {
+	if it.item == p.current {
 		p.current = nil
 	}
-	p.decodedBytes -= it.decodedSize()
-	p.handedOn = it.End
-	return it
+	p.window = lookedAt{p.window.blocks - it.blocks, p.window.reads - it.reads}
+	p.decodedBytes, p.handedOn = p.decodedBytes-it.size, it.End
+	return it.item
 }
 
-func (p *prefetcher) lookAhead(wait bool) {
-	most := p.Settings.MaintenanceIOConcurrency
-	for p.inFlight < most && p.window.len() < most*distancePerIO {
-		if p.current == nil || p.nextBlock == len(p.current.Blocks) {
-			if !p.decodeOne(wait && p.decoded.len() == 0) {
-				return
-			}
-			continue
-		}
-		ref := &p.current.Blocks[p.nextBlock]
-		p.nextBlock++
-		if p.wants == nil || p.wants(ref.Page, p.current.LSN) {
-			startedIO := p.examine(ref)
-			if startedIO {
-				p.inFlight++
-			}
-			p.window.push(examined{p.current.LSN, startedIO})
-		}
+func (p *prefetcher) noteAbsences(it *item) {
+	p.effects.Parse(&it.Record)
+	for _, change := range p.effects.Changes {
+		p.absent = append(p.absent, absence{change.Rel.Fork(change.Fork).Page(change.Blocks), it.LSN})
 	}
-}
-
-func (p *prefetcher) decodeOne(wait bool) bool {
-	if p.decodedBytes >= p.Settings.WALDecodeBufferSize {
-		return false
-	}
-	it := p.from.next(wait)
-	if it == nil {
-		return false
-	}
-	p.decoded.push(it)
-	p.decodedBytes += it.decodedSize()
-	p.current, p.nextBlock = it, 0
-	if it.Rmgr == wal.RmgrStorage {
-		p.effects.Parse(&it.Record)
-		for _, change := range p.effects.Changes {
-			p.absent = append(p.absent, absence{change.Rel.Fork(change.Fork).Page(change.Blocks), it.LSN})
-		}
-	}
-	return true
 }
 
 // examine decides on one block reference, and reports whether it asked for a read.
 func (p *prefetcher) examine(ref *wal.BlockRef) bool {
 	p.tab.Charge(cost.PrefetchBlock, 1)
-	stats, id := &p.Stats.Prefetch, ref.Page
+	stats, id, key, recent := &p.Stats.Prefetch, &ref.Page, keyOf(&ref.Page), &p.recent
 	switch {
 	case id.Fork != pg.MainFork:
 	case ref.Image != nil:
 		// Neither this nor the next case remembers the page. Its next reference
 		// finds it missing from the pool, and reads what is about to be replaced.
 		stats.SkipFPW++
-		p.lean.willReplace(id, p.current.End)
+		p.lean.willReplace(*id, p.current.End)
 	case ref.WillInit:
 		stats.SkipInit++
-		p.lean.willReplace(id, p.current.End)
+		p.lean.willReplace(*id, p.current.End)
 	case slices.ContainsFunc(p.absent, func(a absence) bool { return id.RelFork == a.first.RelFork && id.Block >= a.first.Block }):
 		stats.SkipNew++
-	case p.isRecent(id), p.lean != nil && p.lean.awaitsReplacement(id):
+	case min(key.distance(recent[0]), key.distance(recent[1]), key.distance(recent[2]), key.distance(recent[3])) == 0,
+		p.lean != nil && p.lean.awaitsReplacement(*id):
 		stats.SkipRep++
 	default:
-		p.recent[p.nextSlot], p.nextSlot = id, (p.nextSlot+1)%recentPages
+		recent[p.nextSlot%recentPages] = key
+		p.nextSlot++
 		return p.fetch(ref)
-	}
-	return false
-}
-
-func (p *prefetcher) isRecent(id pg.PageID) bool {
-	for i := range p.recent {
-		if recent := &p.recent[i]; recent.Block == id.Block && recent.RelFork == id.RelFork {
-			return true
-		}
 	}
 	return false
 }

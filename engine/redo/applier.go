@@ -153,7 +153,7 @@ func (a *Applier) Block(id uint8) *page.Page {
 	if ref == nil {
 		return nil
 	}
-	h := a.hold(id, Touch{ref.Page, ref.ApplyImage})
+	h := a.hold(ref, ref.ApplyImage)
 	switch {
 	case h == nil:
 	case ref.ApplyImage:
@@ -183,7 +183,7 @@ func (a *Applier) Init(id uint8) *page.Page {
 	if ref == nil {
 		pg.Raisef("the record at %s lacks block reference %d", a.rec.LSN, id)
 	}
-	h := a.hold(id, Touch{ref.Page, true})
+	h := a.hold(ref, true)
 	if h == nil {
 		return nil
 	}
@@ -234,20 +234,20 @@ func (a *Applier) owns(id pg.PageID) bool {
 }
 
 // hold pins a referenced page until the record is done, or returns nil if it is another's or is missing.
-func (a *Applier) hold(id uint8, touch Touch) *heldPage {
-	if !a.owns(touch.Page) {
+func (a *Applier) hold(ref *wal.BlockRef, overwrites bool) *heldPage {
+	b := a.target
+	if (b != nil || a.Owns != nil) && !a.owns(ref.Page) {
 		return nil
 	}
-	b := a.target
-	if b == nil && a.seen>>id&1 != 0 {
-		b = a.Store.Pool.PinSeen(touch.Page)
+	if b == nil && a.seen>>ref.ID&1 != 0 {
+		b = a.Store.Pool.PinSeen(ref.Page)
 	}
 	if b == nil {
-		if b = Pin(a.Store, touch, buffer.Zero, nil); b == nil {
+		if b = Pin(a.Store, Touch{ref.Page, overwrites}, buffer.Zero, nil); b == nil {
 			return nil
 		}
 	}
-	a.held = append(a.held, heldPage{Buffer: b, id: id})
+	a.held = append(a.held, heldPage{Buffer: b, id: ref.ID})
 	return &a.held[len(a.held)-1]
 }
 
@@ -255,12 +255,13 @@ func (a *Applier) hold(id uint8, touch Touch) *heldPage {
 // and stays so. overwritten is how to get a page whose contents do not matter.
 func Pin(store *storage.Store, touch Touch, overwritten buffer.Fill, ring *buffer.Ring) *access.Buffer {
 	id := touch.Page
-	if !store.Pool.Holds(id) {
-		if file := store.Files.Open(id.RelFork); touch.Creates() {
-			file.ExtendTo(id.Block + 1)
-		} else if id.Block >= file.Blocks() {
-			return nil
-		}
+	if b := store.Pool.PinHeld(id, ring); b != nil {
+		return b
+	}
+	if file := store.Files.Open(id.RelFork); touch.Creates() {
+		file.ExtendTo(id.Block + 1)
+	} else if id.Block >= file.Blocks() {
+		return nil
 	}
 	if touch.Overwrites {
 		return store.Pool.Pin(id, overwritten, ring)

@@ -26,6 +26,7 @@ type userFile struct {
 	path   string
 	size   int64
 	opened datadir.File
+	ahead  readAhead
 }
 
 // filler returns a function for vfs.Image.Generate.
@@ -65,6 +66,9 @@ func (f *userFile) read(offset int64, page *[pg.BlockSize]byte) error {
 	if len(want) == 0 {
 		return nil
 	}
+	if f.ahead.serve(f.opened, want, offset) {
+		return nil
+	}
 	n, err := datadir.ReadUpTo(f.opened, want, offset)
 	if err == nil && n < len(want) {
 		return fmt.Errorf("it shrank to %d bytes during the replay", offset+int64(n))
@@ -76,6 +80,7 @@ func (u *userFiles) close() {
 	for _, file := range u.open {
 		_ = file.opened.Close() // it was only read
 		file.opened = nil
+		file.ahead.drop()
 	}
 	u.open = u.open[:0]
 }

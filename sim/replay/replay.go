@@ -23,6 +23,7 @@ import (
 	"io"
 	"slices"
 
+	"walsim/engine/page"
 	"walsim/engine/wal"
 	"walsim/sim/datadir"
 	"walsim/sim/inspect"
@@ -122,7 +123,9 @@ func recoverLanes(ctx context.Context, in *datadir.Input, stats *wal.Stats, plan
 		return nil, err
 	}
 
-	if stats.DistinctPages() > maxHeapPages {
+	if pages := stats.DistinctPages(); pages <= maxHeapPages {
+		page.Expect(int(pages + min(pages, int64(plan.Settings.SharedBuffers)))) // each ends up in a file, and some stay in buffers
+	} else {
 		release, err := spillPages(disk.image, stop)
 		if err != nil {
 			return nil, err
