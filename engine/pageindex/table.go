@@ -40,7 +40,7 @@ type table struct {
 	refs  int32
 }
 
-const nodesPerChunk = 1024
+const nodesPerChunk = 128
 
 // list holds node numbers, which count from 1.
 type list struct{ first, last, length int32 }
