@@ -91,7 +91,8 @@ func (o origin) place(p *page.Page, tid pg.TID, header []byte, size int) Tuple {
 	}
 	t := Tuple(p.Put(tid.Offset, headerSize+size))
 	if t != nil {
-		copy(t[infomask2At:], header[:loggedHeader])
+		t.setFlags(flags(le.Uint32(header)))
+		t[hoffAt] = header[loggedHeader-1]
 		t.setXmin(o.xid)
 		t.setXmax(pg.InvalidXID)
 		t.setCommand(o.command)

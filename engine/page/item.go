@@ -47,13 +47,14 @@ func (p *Page) SetItemID(offset pg.Offset, id ItemID) { p.SetUint32(itemIDAt(off
 // FirstUnused is the first unused line pointer up to last, or else the one after last.
 func (p *Page) FirstUnused(last pg.Offset) pg.Offset {
 	const low = 1<<15 | 1<<47 // the low bit of the state, in two line pointers
-	offset := pg.Offset(1)
-	for ; offset+3 <= last; offset += 4 {
-		four := (*[4 * ItemIDSize]byte)(p[itemIDAt(offset):])
-		if a, b := le.Uint64(four[:]), le.Uint64(four[8:]); (a|a>>1)&(b|b>>1)&low != low {
+	pointers := p[HeaderSize:itemIDAt(last+1)]
+	for len(pointers) > 4*ItemIDSize {
+		if a, b := le.Uint64(pointers), le.Uint64(pointers[8:]); (a|a>>1)&(b|b>>1)&low != low {
 			break
 		}
+		pointers = pointers[4*ItemIDSize:]
 	}
+	offset := last + 1 - pg.Offset(len(pointers)/ItemIDSize)
 	for offset <= last && p.ItemID(offset).State() != Unused {
 		offset++
 	}
