@@ -35,12 +35,15 @@ func FitsTwice(plan scenario.Plan) bool {
 	return cores.Truthy() && cores.Int() > 1 && err == nil && miniature.Memory(plan, small.Shrink) <= most
 }
 
+// worthSharing is false where running the workload twice would cost about as much as sharing the lanes gains.
+func worthSharing(plan scenario.Plan) bool { return len(plan.Lanes) > 2 }
+
 // lonely is the last crash that the Simulator took on with the whole memory budget to itself.
 var lonely *scenario.Scenario
 
 // Start is Run.Start, for a request that has passed Check.
 func (t Team) Start(request RunRequest, plan scenario.Plan, event func(RunEvent), done func(error)) (cancel func()) {
-	const fewestLanes = 3
+	warming.Cancel()
 	crash, fits := request.Scenario, FitsTwice(plan)
 	crash.Lanes = nil
 	switch {
@@ -49,7 +52,7 @@ func (t Team) Start(request RunRequest, plan scenario.Plan, event func(RunEvent)
 	case !fits:
 		Second.Release()
 		lonely = &crash
-	case t == Both && !request.NoLanes && len(plan.Lanes) >= fewestLanes:
+	case t == Both && !request.NoLanes && worthSharing(plan):
 		if lonely != nil && !lonely.Equal(crash) {
 			Simulator.Release() // only a new worker gives memory back
 		}

@@ -105,6 +105,7 @@ func (c *Lab) runningChanged() {
 	if c.running.Done() && c.crashed == nil {
 		c.Still = ""
 		c.machine.Play(c.running.Result, c.startAt)
+		job.Warm(c.editor.Scenario)
 		c.startAt = 0
 	}
 }
