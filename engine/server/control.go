@@ -24,6 +24,9 @@ func ReadControl(files host.FS) (control.File, error) {
 	return control.Parse(bytes[:n])
 }
 
+// Format is that of the WAL, once the server has started.
+func (s *Server) Format() wal.Format { return s.format }
+
 func (s *Server) readControl() {
 	file, err := ReadControl(s.host)
 	pg.Check(err)

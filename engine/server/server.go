@@ -58,6 +58,8 @@ type Server struct {
 	Recovery recovery.Stats
 	// IndexLag is the most WAL that was flushed while instant's index took in one run.
 	IndexLag pg.LSN
+	// IndexedTo is where the indexer will read the WAL from next.
+	IndexedTo pg.LSN
 
 	// LingerInSplits holds a backend between the two records of a page split, and
 	// flushes the first, as a busy server may. It lets a crash fall there.

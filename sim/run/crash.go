@@ -78,7 +78,7 @@ func runWorkload(ctx context.Context, plan crashPlan, progress func(float64)) (*
 		without.Workload.Preallocate = 0
 		unpreallocated = new(c.outcome(ctx, without).Workload)
 	}
-	t, err := runTrial(ctx, plan, progress)
+	t, err := runTrial(ctx, plan, func(t *trial) { progress(t.done()) })
 	if err != nil {
 		return nil, err
 	}

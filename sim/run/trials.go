@@ -9,6 +9,7 @@ import (
 	"walsim/engine/pg"
 	"walsim/engine/server"
 	"walsim/engine/strategy"
+	"walsim/engine/xlog"
 	"walsim/sim/result"
 	"walsim/sim/scenario"
 	"walsim/sim/vfs"
@@ -36,13 +37,26 @@ func (t *trials) outcome(ctx context.Context, plan crashPlan) trialOutcome {
 	if at := slices.IndexFunc(t.done, func(o trialOutcome) bool { return reflect.DeepEqual(o.plan, plan) }); at >= 0 {
 		return t.done[at]
 	}
-	run, err := runTrial(ctx, plan, func(float64) {})
+	run, err := runTrial(ctx, plan, new(walForgetter).follow)
 	if err != nil {
 		return trialOutcome{} // cancelled, and the lane's result is thrown away
 	}
 	defer run.Close()
 	t.done = append(t.done, trialOutcome{plan, run.report(), run.server.IndexLag})
 	return t.done[len(t.done)-1]
+}
+
+// walForgetter keeps a side run, which is never recovered, from holding all of its WAL beside the crash's.
+type walForgetter struct{ next uint64 }
+
+func (f *walForgetter) follow(t *trial) {
+	format, readFrom := t.server.Format(), t.server.State().Flushed
+	if t.plan.Settings.InstantIndex {
+		readFrom = min(readFrom, t.server.IndexedTo)
+	}
+	for f.next = max(f.next, format.Segment(t.origin)); f.next < format.Segment(readFrom); f.next++ {
+		t.Forget(xlog.SegmentPath(format, f.next))
+	}
 }
 
 // normalRate is how fast a lane's clients would commit had nothing crashed. That is

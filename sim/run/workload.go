@@ -57,8 +57,8 @@ type trial struct {
 	preallocated int64
 }
 
-// runTrial returns with the machine paused at the crash. The caller closes it.
-func runTrial(ctx context.Context, plan crashPlan, progress func(float64)) (*trial, error) {
+// runTrial returns with the machine paused at the crash, and calls watch often on the way. The caller closes it.
+func runTrial(ctx context.Context, plan crashPlan, watch func(*trial)) (*trial, error) {
 	collect()
 	t := &trial{plan: plan, workload: workload.New(plan.Workload, plan.Seed)}
 	image, err := setUp(t.workload, plan)
@@ -75,7 +75,7 @@ func runTrial(ctx context.Context, plan crashPlan, progress func(float64)) (*tri
 		t.live = trace.NewLive(t.Machine, t.server, plan.factor(), t.loadedForks(), t.workload.Name)
 	}
 	if t.alive() {
-		t.work(progress)
+		t.work(watch)
 	}
 	if err := ctx.Err(); err != nil {
 		t.Close()
@@ -114,7 +114,7 @@ func (t *trial) notify(e server.Event) {
 	}
 }
 
-func (t *trial) work(progress func(float64)) {
+func (t *trial) work(watch func(*trial)) {
 	crash := t.plan.Crash
 	env := workload.Env{
 		Scheduler: t.Machine, Connect: t.server.Connect, Clients: t.plan.Workload.Clients,
@@ -145,9 +145,8 @@ func (t *trial) work(progress func(float64)) {
 		if t.live != nil && t.Clock() >= t.live.Next {
 			t.live.Sample()
 		}
-		done := t.done()
-		t.over = t.over || done >= 1 && (crash.AfterWALBytes == 0 || t.Clock()%grid == 0)
-		progress(done)
+		t.over = t.over || t.done() >= 1 && (crash.AfterWALBytes == 0 || t.Clock()%grid == 0)
+		watch(t)
 	}
 	giveUp := t.commits + patientCommits
 	t.seek(crash.Inside, t.plan.Seed, func() bool { return t.commits < giveUp })

@@ -37,3 +37,15 @@ func (s *store) forgetOld(n *inode, p *slot) {
 	p.old = nil
 	p.flags &^= ownsOld
 }
+
+// Forget reuses the memory of a file that will never be read again, which then
+// holds zeros. It takes no time, and changes nothing that time depends on.
+func (f *FS) Forget(path string) {
+	n := f.find(path)
+	for page := int64(0); n != nil && page < n.pages(); page++ {
+		if p, stock := f.slot(n, page), f.stockOf(n); p.flags&ownsData != 0 {
+			stock.spare, p.data = append(stock.spare, p.data), zeros
+			p.flags &^= ownsData
+		}
+	}
+}
