@@ -67,23 +67,39 @@ func TestALaneIsTheSameWhateverRunsBesideItOrBeforeIt(t *testing.T) {
 	}
 }
 
-func TestACancelledRunLeavesTheSessionUsable(t *testing.T) {
-	s := small(t, "stock,instant")
-	for _, stage := range []string{"workload", "instant"} {
-		ctx, cancel := context.WithCancel(t.Context())
+// countdown is cancelled once it has been asked so many times, as a worker's context may be at any asking.
+type countdown struct {
+	context.Context
+	left int
+}
+
+func (c *countdown) Err() error {
+	if c.left--; c.left < 0 {
+		return context.Canceled
+	}
+	return nil
+}
+
+func TestARunCancelledAtAnyMomentLeavesTheSessionUsable(t *testing.T) {
+	const many, moments = 1 << 30, 12
+	s, options, whole := small(t, "stock,instant", "resume.clients=2"), Options{Frugal: true, LastLaneFirst: true}, &countdown{t.Context(), many}
+	want, err := Run(whole, s, options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	kept := 0
+	for moment := range moments + 1 {
 		var session Session
-		_, err := session.Run(ctx, s, Options{Progress: func(p result.Progress) {
-			if p.Stage == stage {
-				cancel()
-			}
-		}})
-		cancel()
-		if !errors.Is(err, context.Canceled) {
-			t.Fatalf("cancelled during %s: %v", stage, err)
+		if _, err := session.Run(&countdown{t.Context(), (many - whole.left - 3) * moment / moments}, s, options); !errors.Is(err, context.Canceled) {
+			t.Fatalf("cancelled at moment %d: %v", moment, err)
 		}
-		if again, err := session.Run(t.Context(), s, Options{}); err != nil || !reflect.DeepEqual(again, verified(t, s)) {
-			t.Errorf("after cancelling during %s the session gives another result, or %v", stage, err)
+		kept += len(session.lanes)
+		if again, err := session.Run(t.Context(), s, options); err != nil || !reflect.DeepEqual(again, want) {
+			t.Errorf("after cancelling at moment %d the session gives another result, or %v", moment, err)
 		}
+	}
+	if kept == 0 {
+		t.Error("no cancelled run kept a lane that it had finished")
 	}
 }
 
