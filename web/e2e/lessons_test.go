@@ -128,16 +128,32 @@ func TestATeachersOwnLessonFile(t *testing.T) {
 	wantText(t, tab.Text(".tutor-broken"), "lost_buffers < 0")
 }
 
-func TestAPictureThatNeedsNoRunCanBeSaved(t *testing.T) {
-	path := filepath.Join(t.TempDir(), "bars.json")
-	text := `{"version": 1, "title": "Bars", "runs": [{"name": "r", "lanes": ["a", "b"], "scenario": {"version": 1}}],
-		"steps": [{"title": "Two", "show": {"picture": "bars", "bars": [{"title": "Plain", "bars": [{"name": "two", "value": "2"}]}]}}]}`
+// openLesson opens a file with one run, whose lanes are a and b.
+func openLesson(t *testing.T, scenario, rest string) *browsertest.Tab {
+	path := filepath.Join(t.TempDir(), "mine.json")
+	text := `{"version": 1, "title": "Mine", "runs": [{"name": "r", "lanes": ["a", "b"], "scenario": ` + scenario + `}], ` + rest + `}`
 	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
 		t.Fatal(err)
 	}
 	tab := browsertest.Open(t, lessonsPage)
 	tab.Upload("#open-lesson", path)
-	wantText(t, string(saved(t, tab, "#picture-svg")), "Plain")
+	return tab
+}
+
+func TestALessonOpensThoughItsRunIsTooLarge(t *testing.T) {
+	tab := openLesson(t, `{"version": 1, "shrink": 1, "workload": {"scale": 20000, "drops": 1000000}}`, `"steps": [
+		{"title": "Two", "show": {"picture": "bars", "bars": [{"title": "Plain", "bars": [{"name": "two", "value": "2"}]}]}},
+		{"title": "Race", "show": {"picture": "race", "lanes": ["a"]}}]`)
+	wantText(t, string(saved(t, tab, "#picture-svg")), "Plain") // it needs no run
+	tab.Click("#step-next")
+	tab.WaitText(".tutor-figure [role=alert]", "This scenario cannot run. shrink")
+}
+
+func TestALessonFullOfRepeatsIsShown(t *testing.T) {
+	tab := openLesson(t, string(small().JSON()), `"terms": {"t": "`+strings.Repeat("long ", 5000)+`"}, "steps": [{"title": "Many",
+		"text": ["`+strings.Repeat("[t]", 4000)+`"], "show": {"picture": "race", "lanes": [`+strings.Repeat(`"a",`, 6000)+`"b"]}}]`)
+	tab.Wait(atStep(1))
+	wantText(t, pictureText(tab, ".tutor-figure"), "Stock", "On-demand")
 }
 
 // BenchmarkLessons opens each lesson in a new tab, and times its first step and all of its runs.

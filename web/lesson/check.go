@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"walsim/sim/result"
-	"walsim/web/job"
 )
 
 func (l *Lesson) check() error {
@@ -17,7 +16,7 @@ func (l *Lesson) check() error {
 	var names []string
 	blanks := make([]*result.Result, len(l.Runs))
 	for i, run := range l.Runs {
-		plan, err := job.Check(run.Scenario.Scenario)
+		plan, err := run.Scenario.Resolve() // the page's budget is left to the run, so that the rest can be read
 		if err != nil {
 			return fmt.Errorf("run %q: %w", run.Name, err)
 		}
@@ -69,9 +68,6 @@ func (l *Lesson) checkStep(step Step, facts *Facts, last bool) error {
 }
 
 func checkShow(show Show, facts *Facts) error {
-	if len(show.Lanes) > maxShownLanes {
-		return fmt.Errorf("a picture has at most %d lanes", maxShownLanes)
-	}
 	for _, name := range show.Lanes {
 		if facts.lanes[name] == nil {
 			return fmt.Errorf("no lane is named %q", name)

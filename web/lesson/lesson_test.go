@@ -67,8 +67,7 @@ func TestLessonsAreTrueOfTheirRuns(t *testing.T) {
 				if len(step.Choices) > 0 && (len(right) != 1 || len(l.Steps[i+1].Claims) == 0) {
 					t.Errorf("step %d needs one right answer, and claims in the step that explains it; right are %v", i+1, right)
 				}
-				for _, paragraph := range step.Text {
-					spans := l.Fill(paragraph, facts)
+				for _, spans := range l.Fill(step, facts) {
 					t.Log(plain(spans))
 					if slices.ContainsFunc(spans, func(s Span) bool { return s.Role == Figure && (s.Text == "?" || s.Text == "") }) {
 						t.Errorf("step %d lacks a figure: %s", i+1, plain(spans))
@@ -83,7 +82,7 @@ func TestEveryTermIsUsed(t *testing.T) {
 	used := map[string]bool{}
 	for _, l := range All() {
 		for _, step := range l.Steps {
-			for _, span := range l.Fill(strings.Join(step.Text, " "), nil) {
+			for _, span := range slices.Concat(l.Fill(step, nil)...) {
 				used[span.Meaning] = true
 			}
 		}

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"walsim/internal/usertext"
@@ -15,8 +16,6 @@ import (
 const (
 	MaxBytes = 64 << 10
 	MaxRuns  = 4
-	// maxShownLanes lets one picture show every lane that a lesson can have.
-	maxShownLanes = MaxRuns * scenario.MaxLanes
 )
 
 // Parse reads a lesson file, and checks all that can be checked without running it.
@@ -55,5 +54,23 @@ func decode(data []byte) (*Lesson, error) {
 		return nil, errors.New(strings.TrimPrefix(err.Error(), "json: "))
 	}
 	l.Terms = l.Terms.folded()
+	for _, step := range l.Steps {
+		if step.Show != nil {
+			step.Show.Lanes = bounded(step.Show.Lanes)
+		}
+	}
 	return l, nil
+}
+
+// bounded drops the repeats from a list that is longer than all a lesson's lanes together.
+func bounded(lanes []string) []string {
+	if len(lanes) <= MaxRuns*scenario.MaxLanes {
+		return lanes
+	}
+	seen := map[string]bool{}
+	return slices.DeleteFunc(lanes, func(name string) bool {
+		repeat := seen[name]
+		seen[name] = true
+		return repeat
+	})
 }

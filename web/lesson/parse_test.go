@@ -2,8 +2,10 @@ package lesson
 
 import (
 	"os"
+	"slices"
 	"strings"
 	"testing"
+	"unicode"
 
 	"walsim/sim/result"
 )
@@ -63,13 +65,48 @@ func TestAWrongFileNamesItsFault(t *testing.T) {
 		{`"race", "lanes": ["slow"]`, `"crash"`, "needs a run"},
 		{`"race", "lanes": ["slow"]`, `"crash", "run": "crash", "lanes": ["x"]`, `no lane is named "x"`},
 		{`"race", "lanes": ["slow"]`, `"pie"`, `unknown picture "pie"`},
-		{`"shrink": 50,`, `"shrink": 1, "workload": {"scale": 20000, "kind": "indexed-update", "drops": 1000000},`, `run "crash": shrink`},
-		{`"race", "lanes": ["slow"]`, `"race", "lanes": ["slow"` + strings.Repeat(`,"slow"`, maxShownLanes) + `]`, "at most 128 lanes"},
 		{`"My course"`, `"` + strings.Repeat("x", MaxBytes) + `"`, "64 KiB"},
 	} {
 		if _, err := Parse([]byte(strings.Replace(example(t), c.old, c.new, 1))); err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("with %.40s: got %v, want %q", c.new, err, c.want)
 		}
+	}
+}
+
+// Each of these opened in the first release.
+func TestOnlyItsSizeBoundsAFile(t *testing.T) {
+	open := func(old, changed string) *Lesson {
+		l, err := Parse([]byte(strings.Replace(example(t), old, changed, 1)))
+		if err != nil {
+			t.Fatalf("with %.40s: %v", changed, err)
+		}
+		return l
+	}
+	const race = `"race", "lanes": ["slow"]`
+	open(`"shrink": 50,`, `"shrink": 1, "workload": {"scale": 20000, "kind": "indexed-update", "drops": 1000000},`)
+	open(race, `"bars", "bars": [{}`+strings.Repeat(`,{}`, 5000)+`]`)
+	open(`"steps": [`, `"steps": [`+strings.Repeat(`{"title": "a"},`, 3000))
+	for repeats, want := range map[int]int{127: 128, 5000: 2} {
+		l := open(race, `"race", "lanes": [`+strings.Repeat(`"slow",`, repeats)+`"fast"]`)
+		if shown := l.Steps[0].Show.Lanes; len(shown) != want || shown[0] != "slow" || shown[want-1] != "fast" {
+			t.Errorf("%d repeats show %q", repeats, shown)
+		}
+	}
+}
+
+func TestTermsMatchInAnyCase(t *testing.T) {
+	for r := range unicode.MaxRune {
+		if other := unicode.SimpleFold(r); other != r && fold(string(r)) != fold(string(other)) {
+			t.Errorf("%c and %c differ", r, other)
+		}
+	}
+}
+
+func TestALongMeaningIsNotRepeatedWithoutEnd(t *testing.T) {
+	l := &Lesson{Terms: Glossary{"a": strings.Repeat("x", MaxBytes/2), "b": "last"}}
+	paragraphs := l.Fill(Step{Text: append(slices.Repeat([]string{"[a]"}, 1000), "[b]")}, nil)
+	if paragraphs[1][0].Role != Term || paragraphs[999][0] != (Span{Text: "a"}) || paragraphs[1000][0].Meaning != "last" {
+		t.Error("only repeats, and only late ones, may lose their meaning")
 	}
 }
 

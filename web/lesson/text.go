@@ -26,18 +26,21 @@ var Terms = sync.OnceValue(func() (terms Glossary) {
 
 var sharedTerms = sync.OnceValue(func() Glossary { return Terms().folded() })
 
-// folded has the terms in lower case, as define needs them.
+// fold goes by way of capitals, since some letters have two small forms, as Σ has.
+func fold(term string) string { return strings.ToLower(strings.ToUpper(term)) }
+
+// folded has the terms as define needs them.
 func (g Glossary) folded() Glossary {
 	lower := Glossary{}
 	for _, term := range slices.Sorted(maps.Keys(g)) {
-		lower[strings.ToLower(term)] = g[term]
+		lower[fold(term)] = g[term]
 	}
 	return lower
 }
 
 // define looks a term up, in any letter case and with or without a plural's "s".
 func (g Glossary) define(term string) (meaning string, found bool) {
-	term = strings.ToLower(term)
+	term = fold(term)
 	if meaning, found = g[term]; !found {
 		meaning, found = g[strings.TrimSuffix(term, "s")]
 	}
@@ -62,11 +65,22 @@ type Span struct {
 	Meaning string // of a Term
 }
 
-// Fill splits a paragraph of one of the lesson's steps into spans.
+// Fill splits each paragraph of one of the lesson's steps into spans.
 // While facts is nil, an ellipsis stands for each figure.
-func (l *Lesson) Fill(paragraph string, facts *Facts) []Span {
-	spans, _ := l.spans(paragraph, facts) // checked by Parse
-	return spans
+func (l *Lesson) Fill(step Step, facts *Facts) [][]Span {
+	// Each mention of a term carries its meaning. Past this many bytes of them, only the first does.
+	room, explained := 4*MaxBytes, map[string]bool{}
+	paragraphs := make([][]Span, len(step.Text))
+	for i, text := range step.Text {
+		paragraphs[i], _ = l.spans(text, facts) // checked by Parse
+		for at, span := range paragraphs[i] {
+			if room -= len(span.Meaning); room < 0 && span.Role == Term && explained[span.Meaning] {
+				paragraphs[i][at] = Span{Text: span.Text}
+			}
+			explained[span.Meaning] = true
+		}
+	}
+	return paragraphs
 }
 
 func (l *Lesson) spans(paragraph string, facts *Facts) ([]Span, error) {

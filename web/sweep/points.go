@@ -17,6 +17,7 @@ const MaxValues = 12
 
 // recoveryOnly are the beginnings of the names that a sweep changes for the recovery
 // alone, so that every point recovers one crash. Any other name runs the workload again.
+// So does another spelling of these, and embedded figures rely on keeping their results.
 var recoveryOnly = []string{"disk.", "recovery_", "on_demand_", "parallel_redo_", "wal_decode_", "wal_pipeline_", "maintenance_io_", "io_combine_", "break_"}
 
 func sharesCrash(name string) bool {
@@ -26,9 +27,6 @@ func sharesCrash(name string) bool {
 // point is the scenario for one value.
 func point(base scenario.Scenario, name, value string) (s scenario.Scenario, err error) {
 	s = base
-	if field, ok := scenario.FindField(name); ok {
-		name = field.Name // as it is usually spelled
-	}
 	if sharesCrash(name) {
 		for lane := range base.LanesOrDefault() {
 			if s, err = s.Set(fmt.Sprintf("lanes[%d].%s", lane, name), value); err != nil {

@@ -25,7 +25,7 @@ func TestSuggestionsKeepToTheDisksRules(t *testing.T) {
 }
 
 func TestOnlyWhatShapesTheWorkloadRunsItAgain(t *testing.T) {
-	onDisk, _ := point(scenario.Scenario{}, "Disk.IOPS", "6000")
+	onDisk, _ := point(scenario.Scenario{}, "disk.iops", "6000")
 	if onDisk.IsSet("disk.iops") || onDisk.Get("lanes[1].disk.iops") != "6000" {
 		t.Errorf("got %s", onDisk.JSON())
 	}

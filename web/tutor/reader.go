@@ -98,18 +98,16 @@ func (c *Reader) asking() bool { return len(c.current().Choices) > 0 }
 func (c *Reader) last() bool { return c.step == len(c.lesson.Steps)-1 }
 
 // text splits a question's last paragraph from the rest, to stand with the choices.
-func (c *Reader) text() (body, question []string) {
-	text := c.current().Text
+func (c *Reader) text() (body, question [][]lesson.Span) {
+	text := c.lesson.Fill(c.current(), c.facts)
 	if !c.asking() || len(text) == 0 {
 		return text, nil
 	}
 	return text[:len(text)-1], text[len(text)-1:]
 }
 
-func (c *Reader) body() []string     { body, _ := c.text(); return body }
-func (c *Reader) question() []string { _, question := c.text(); return question }
-
-func (c *Reader) fill(paragraph string) []lesson.Span { return c.lesson.Fill(paragraph, c.facts) }
+func (c *Reader) body() [][]lesson.Span     { body, _ := c.text(); return body }
+func (c *Reader) question() [][]lesson.Span { _, question := c.text(); return question }
 
 func (c *Reader) guessed(choice int) bool {
 	guess, made := c.guesses[c.step]
