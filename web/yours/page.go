@@ -58,6 +58,7 @@ func (c *Page) Init(vugu.InitCtx) {
 		return
 	}
 	job.Simulator.Release()
+	job.Second.Release()
 	c.unlisten = []func(){browser.Listen(js.Global(), "dragover", c.dragOver), browser.Listen(js.Global(), "drop", c.drop)}
 }
 
