@@ -3,21 +3,19 @@ package wasmtune
 // routines stand in for the bodies of the functions that they are named after. They
 // are assembly that Go's assembler cannot write, or that lies inside its runtime.
 var routines = map[string]func() []byte{
-	"memeqbody":                  equalByVectors,
+	"memeqbody":                  equalByWords,
 	"walsim_engine_page.mixRows": mixRowsByVectors,
 }
 
 // The further opcodes and types of the routines.
 const (
-	opLocalTee, opLoad, opLoadByte = 0x22, 0x28, 0x2d
-	opDiffer, opBelow              = 0x47, 0x49
-	opAdd, opNarrow                = 0x6a, 0xa7
+	opLocalTee, opLoad, opLoad64, opLoadByte = 0x22, 0x28, 0x29, 0x2d
+	opDiffer, opBelow, opDiffer64            = 0x47, 0x49, 0x52
+	opAdd, opNarrow                          = 0x6a, 0xa7
 
 	opVector = 0xfd
 	// These follow opVector.
-	vectorLoad, vectorStore, vectorSplat                      = 0x00, 0x0b, 0x11
-	vectorXor, vectorAnySet, vectorShiftRight, vectorMultiply = 0x51, 0x53, 0xad, 0xb5
-	vectorBytes                                               = 16
+	vectorLoad, vectorStore, vectorSplat, vectorXor, vectorShiftRight, vectorMultiply = 0x00, 0x0b, 0x11, 0x51, 0xad, 0xb5
 
 	typeInt, typeVector = 0x7f, 0x7b
 	stackPointer        = 0 // a global
@@ -36,54 +34,32 @@ func (a *assembly) add(local byte, op byte, value int) {
 	a.op(op, opLocalSet, local)
 }
 
-// equalByVectors compares memory, as every == on arrays and strings does. The runtime's takes a byte at a time.
+// equalByWords compares memory, as every == on arrays and strings does. The runtime's takes a byte at a time.
 // It is given two addresses and a length as 64-bit integers, and returns 1 or 0 as one.
-func equalByVectors() []byte {
+func equalByWords() []byte {
 	const left, right, length = 3, 4, 5
 	a := assembly{1, 3, typeInt}
 	for given := range byte(3) {
 		a.get(given)
 		a.op(opNarrow, opLocalSet, left+given)
 	}
-	lengthIsBelow := func(bytes int) {
+	for _, by := range []struct {
+		bytes        int
+		load, differ byte
+	}{{8, opLoad64, opDiffer64}, {1, opLoadByte, opDiffer}} {
+		a.op(opBlock, noResult, opLoop, noResult)
 		a.get(length)
-		a.push(bytes)
-		a.op(opBelow)
-	}
-	// compare takes the last so many bytes that are left.
-	compare := func(bytes int) {
-		a.add(length, opSub, bytes)
+		a.push(by.bytes)
+		a.op(opBelow, opBrIf, 1)
 		for _, address := range []byte{left, right} {
-			if a.op(opLocalGet, address, opLocalGet, length, opAdd); bytes == 1 {
-				a.op(opLoadByte)
-			} else {
-				a.vector(vectorLoad)
-			}
+			a.op(opLocalGet, address, by.load)
 			a.offset(0)
+			a.add(address, opAdd, by.bytes)
 		}
-		if bytes == 1 {
-			a.op(opDiffer)
-		} else {
-			a.vector(vectorXor)
-			a.vector(vectorAnySet)
-		}
-		a.op(opIf, noResult, opConst64, 0, opReturn, opEnd)
+		a.op(by.differ, opIf, noResult, opConst64, 0, opReturn, opEnd)
+		a.add(length, opSub, by.bytes)
+		a.op(opBr, 0, opEnd, opEnd)
 	}
-
-	lengthIsBelow(vectorBytes)
-	a.op(opIf, noResult, opLoop, noResult)
-	lengthIsBelow(1)
-	a.op(opIf, noResult, opConst64, 1, opReturn, opEnd)
-	compare(1)
-	a.op(opBr, 0, opEnd, opEnd)
-
-	a.op(opLoop, noResult)
-	compare(vectorBytes)
-	a.push(vectorBytes)
-	a.op(opLocalGet, length, opBelow, opBrIf, 0, opEnd)
-	a.push(vectorBytes) // the first vector may overlap the second
-	a.op(opLocalSet, length)
-	compare(vectorBytes)
 	return append(a, opConst64, 1, opEnd)
 }
 
@@ -91,7 +67,7 @@ func equalByVectors() []byte {
 // Its two arguments are on the goroutine's stack, above the return address.
 func mixRowsByVectors() []byte {
 	const sums, row, end, mixed, prime, first = 1, 2, 3, 4, 5, 6
-	const vectors, pageBytes = 8, 8192
+	const vectors, vectorBytes, pageBytes = 8, 16, 8192
 	a := assembly{2, 3, typeInt, 2 + vectors, typeVector}
 	for i, local := range []byte{sums, row} {
 		a.op(opGlobalGet, stackPointer, opLoad)

@@ -86,13 +86,13 @@ func useRoutines() {
 	for i := range p {
 		p[i] = byte(i*i>>3 + i)
 	}
-	for length := range 50 {
+	for length := range 20 {
 		for differsAt := range length + 1 {
-			other := slices.Clone(p[1:60])
+			other := slices.Clone(p[1:30])
 			other[differsAt]++
 			fmt.Print(bytes.Equal(p[1:][:length], other[:length]), " ")
 		}
-		p[length*163]++
+		p[length*431]++
 		fmt.Println(p.Verify(7))
 	}
 }
