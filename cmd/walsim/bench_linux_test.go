@@ -11,7 +11,6 @@ import (
 	"testing"
 	"time"
 
-	"walsim/engine/control"
 	"walsim/engine/pg"
 	"walsim/internal/bench/bigrun"
 	"walsim/internal/testcluster"
@@ -71,8 +70,7 @@ func (w *stopwatch) walsim(args ...string) *exec.Cmd { return exec.Command(w.pro
 
 // recovery has PostgreSQL recover a copy. Single-user mode recovers and exits.
 func (w *stopwatch) recovery(crashed *testcluster.Cluster, sharedBuffers string) {
-	c := crashed.Clone()
-	w.time("postgres", c.Command("postgres", "--single", "-D", c.Data, "-c", "fsync=off", "-c", "shared_buffers="+sharedBuffers, "postgres"))
+	w.time("postgres", crashed.Clone().SingleUser("shared_buffers="+sharedBuffers))
 }
 
 // inspection has inspect and pg_waldump count the same records.
@@ -81,12 +79,8 @@ func (w *stopwatch) inspection(c *testcluster.Cluster) {
 	if err := json.Unmarshal(w.time("inspect", w.walsim("inspect", c.Data, "--json")), &report); err != nil {
 		w.b.Fatal(err)
 	}
-	file, err := control.Parse(c.ReadFile(pg.ControlPath))
-	if err != nil {
-		w.b.Fatal(err)
-	}
 	// pg_waldump reports the end of WAL as an error.
-	stats, err := w.attempt("waldump", c.Command("pg_waldump", "--stats", "--path", filepath.Join(c.Data, pg.WALDir), "--start", file.Copy.Redo.String()))
+	stats, err := w.attempt("waldump", c.Command("pg_waldump", "--stats", "--path", filepath.Join(c.Data, pg.WALDir), "--start", c.Control().Copy.Redo.String()))
 	if !strings.Contains(string(stats), strconv.FormatInt(report.WAL.Records, 10)) {
 		w.b.Fatalf("pg_waldump did not count %d records: %v\n%s", report.WAL.Records, err, stats)
 	}

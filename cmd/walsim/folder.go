@@ -41,3 +41,23 @@ func (f folder) write(name string, contents io.Reader) error {
 	_, err = io.Copy(file, contents)
 	return errors.Join(err, file.Close())
 }
+
+// within reports whether a path, which need not exist yet, leads into a folder.
+func within(path, folder string) bool {
+	target, err := os.Stat(folder)
+	if err != nil {
+		return false
+	}
+	for path, err = filepath.Abs(path); err == nil; path = filepath.Dir(path) {
+		if real, err := filepath.EvalSymlinks(path); err == nil {
+			path = real
+		}
+		if info, err := os.Stat(path); err == nil && os.SameFile(info, target) {
+			return true
+		}
+		if path == filepath.Dir(path) {
+			break
+		}
+	}
+	return false
+}

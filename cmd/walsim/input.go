@@ -6,12 +6,10 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"strings"
+	"path/filepath"
 
+	"walsim/sim/datadir"
 	"walsim/sim/paste"
-	"walsim/sim/preset"
-	"walsim/sim/scenario"
-	"walsim/web/report"
 )
 
 // readFile reads a file, or standard input for "-". It stops one byte past
@@ -27,58 +25,6 @@ func (env *environment) readFile(path string, limit int) ([]byte, error) {
 		source = file
 	}
 	return io.ReadAll(io.LimitReader(source, int64(limit)+1))
-}
-
-// loadScenario takes a preset's name or a file's.
-func (env *environment) loadScenario(name string) (scenario.Scenario, error) {
-	if found, ok := preset.Find(name); ok {
-		return found.Scenario, nil
-	}
-	data, err := env.readFile(name, scenario.MaxFileBytes)
-	if errors.Is(err, fs.ErrNotExist) {
-		return scenario.Scenario{}, fmt.Errorf("%s is neither a file nor a preset: walsim presets lists them", name)
-	}
-	if err != nil {
-		return scenario.Scenario{}, err
-	}
-	s, err := scenario.Parse(data)
-	if err != nil {
-		return s, fmt.Errorf("%s: %w", name, err)
-	}
-	return s, nil
-}
-
-// resolved adds its plan to a scenario that was read without an error.
-func resolved(s scenario.Scenario, err error) (scenario.Scenario, scenario.Plan, error) {
-	if err != nil {
-		return s, scenario.Plan{}, err
-	}
-	plan, err := s.Resolve()
-	return s, plan, err
-}
-
-// withChanges applies the values of --set, in order.
-func withChanges(s scenario.Scenario, changes []string) (scenario.Scenario, error) {
-	s, err := s.SetAll(changes)
-	if err != nil {
-		return s, fmt.Errorf("--set %w", err)
-	}
-	return s, nil
-}
-
-// changed is withChanges, with a message for each change that some lane overrides.
-func (env *environment) changed(s scenario.Scenario, changes []string) (scenario.Scenario, error) {
-	s, err := withChanges(s, changes)
-	if err != nil {
-		return s, err
-	}
-	for _, change := range changes {
-		name, _, _ := strings.Cut(change, "=")
-		if lanes := s.LanesOverriding(name); len(lanes) > 0 {
-			env.note("--set %s does not reach %s, where the lane's own choice wins: set it there, or replace the lanes with --strategy", name, report.List(lanes))
-		}
-	}
-	return s, nil
 }
 
 func (env *environment) readPasted(paths []string) (*paste.Facts, error) {
@@ -98,4 +44,27 @@ func (env *environment) readPasted(paths []string) (*paste.Facts, error) {
 		sources = append(sources, paste.Source{Name: path, Data: data})
 	}
 	return paste.Read(sources...)
+}
+
+// withInput opens a user's files for work, and has a fault in them name the file as the user would.
+func withInput(path string, work func(*datadir.Input) error) error {
+	dir, name := path, "."
+	info, err := os.Stat(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return fmt.Errorf("%s: there is no such file or folder", path)
+	}
+	if err != nil {
+		return err
+	}
+	if !info.IsDir() {
+		dir, name = filepath.Dir(path), filepath.Base(path)
+	}
+	in, err := datadir.Open(os.DirFS(dir), name)
+	if err == nil {
+		err = work(in)
+	}
+	if fault, ok := errors.AsType[*datadir.Error](err); ok {
+		return fmt.Errorf("%s: %s", filepath.Join(dir, fault.Path), fault.Cause)
+	}
+	return err
 }

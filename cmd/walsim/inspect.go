@@ -3,9 +3,6 @@ package main
 import (
 	"errors"
 	"fmt"
-	"io/fs"
-	"os"
-	"path/filepath"
 	"strings"
 	"text/tabwriter"
 
@@ -37,29 +34,6 @@ func (c *inspectCommand) Run(env *environment) error {
 		}
 		return errors.Join(err, found.Fault)
 	})
-}
-
-// withInput opens a user's files for work, and has a fault in them name the file as the user would.
-func withInput(path string, work func(*datadir.Input) error) error {
-	dir, name := path, "."
-	info, err := os.Stat(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return fmt.Errorf("%s: there is no such file or folder", path)
-	}
-	if err != nil {
-		return err
-	}
-	if !info.IsDir() {
-		dir, name = filepath.Dir(path), filepath.Base(path)
-	}
-	in, err := datadir.Open(os.DirFS(dir), name)
-	if err == nil {
-		err = work(in)
-	}
-	if fault, ok := errors.AsType[*datadir.Error](err); ok {
-		return fmt.Errorf("%s: %s", filepath.Join(dir, fault.Path), fault.Cause)
-	}
-	return err
 }
 
 // listedRows is how many relations and pages the text shows.

@@ -3,8 +3,6 @@ package main
 import (
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 
 	"walsim/sim/datadir"
 	"walsim/sim/replay"
@@ -26,7 +24,7 @@ type replayCommand struct {
 }
 
 func (c *replayCommand) Run(env *environment) error {
-	s, plan, err := resolved(c.scenario(env))
+	s, plan, err := c.resolve(env)
 	if err != nil {
 		return err
 	}
@@ -59,34 +57,10 @@ func (c *replayCommand) Run(env *environment) error {
 	})
 }
 
-func (c *replayCommand) scenario(env *environment) (s scenario.Scenario, err error) {
-	if s.Version = scenario.Version; c.Scenario != "" {
-		if s, err = env.loadScenario(c.Scenario); err != nil {
-			return s, err
-		}
+func (c *replayCommand) resolve(env *environment) (scenario.Scenario, scenario.Plan, error) {
+	flags := scenarioFlags{Scenario: c.Scenario, Strategy: c.Strategy, Set: c.Set}
+	if c.Scenario == "" {
+		return flags.applyTo(env, scenario.Scenario{Version: scenario.Version})
 	}
-	if len(c.Strategy) > 0 {
-		s = s.WithStrategies(c.Strategy...)
-	}
-	return env.changed(s, c.Set)
-}
-
-// within reports whether a path, which need not exist yet, leads into a folder.
-func within(path, folder string) bool {
-	target, err := os.Stat(folder)
-	if err != nil {
-		return false
-	}
-	for path, err = filepath.Abs(path); err == nil; path = filepath.Dir(path) {
-		if real, err := filepath.EvalSymlinks(path); err == nil {
-			path = real
-		}
-		if info, err := os.Stat(path); err == nil && os.SameFile(info, target) {
-			return true
-		}
-		if path == filepath.Dir(path) {
-			break
-		}
-	}
-	return false
+	return flags.resolve(env)
 }

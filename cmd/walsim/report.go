@@ -35,7 +35,7 @@ func (c *reportCommand) Validate() error {
 }
 
 func (c *reportCommand) Run(env *environment) error {
-	s, plan, err := resolved(c.scenario(env))
+	s, plan, err := c.resolve(env)
 	if err != nil {
 		return err
 	}

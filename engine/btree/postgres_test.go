@@ -1,60 +1,41 @@
 package btree
 
 import (
-	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
 	"walsim/engine/access/accesstest"
-	"walsim/engine/control"
 	"walsim/engine/le"
 	"walsim/engine/page"
 	"walsim/engine/pg"
 	"walsim/engine/wal"
-	"walsim/internal/testtool"
+	"walsim/internal/testcluster"
 )
 
-// cluster is a real PostgreSQL data directory, used in single-user mode.
+// cluster is used in single-user mode.
 type cluster struct {
-	*testing.T
-	postgres testtool.Postgres
-	dir      string
+	*testcluster.Cluster
+	t *testing.T
 }
 
-func newCluster(t *testing.T) cluster {
-	postgres := testtool.PostgreSQL(t, 18)
-	c := cluster{t, postgres, filepath.Join(postgres.TempDir(), "data")}
-	postgres.Run("initdb", "--no-sync", c.dir)
-	return c
-}
+func newCluster(t *testing.T) cluster { return cluster{testcluster.New(t, 18, "--wal-segsize=16"), t} }
 
 // run executes one statement from each line, and ends with a checkpoint.
 func (c cluster) run(script string) string {
-	c.Helper()
-	command := c.postgres.Command("postgres", "--single", "-D", c.dir, "-F", "-c", "exit_on_error=on", "-c", "full_page_writes=off", "-c", "wal_keep_size=1GB", "postgres")
+	c.t.Helper()
+	command := c.SingleUser("exit_on_error=on", "full_page_writes=off", "wal_keep_size=1GB")
 	command.Stdin = strings.NewReader(script)
 	output, err := command.CombinedOutput()
 	if err != nil {
-		c.Fatalf("%v\n%s", err, output)
+		c.t.Fatalf("%v\n%s", err, output)
 	}
 	return string(output)
 }
 
-func (c cluster) read(path string) []byte {
-	c.Helper()
-	contents, err := os.ReadFile(filepath.Join(c.dir, path))
-	if err != nil {
-		c.Fatal(err)
-	}
-	return contents
-}
-
 // load puts an index's file into a database of its own.
 func (c cluster) load(path string, as pg.RelFork) *accesstest.Database {
-	db, contents := accesstest.New(), c.read(path)
+	db, contents := accesstest.New(), c.ReadFile(path)
 	db.Load(as, pg.BlockNumber(len(contents)/pg.BlockSize), func(block pg.BlockNumber, p *page.Page) {
 		copy(p[:], contents[int(block)*pg.BlockSize:])
 	})
@@ -130,30 +111,10 @@ VACUUM tall
 INSERT INTO tall SELECT i, lpad(i::text, 5, '0') || (SELECT string_agg(md5(i || ' ' || j), '') FROM generate_series(1, 30) j) FROM generate_series(601, 700) i
 `
 
-type segments struct {
-	cluster
-	format wal.Format
-	files  map[uint64][]byte
-}
-
-func (s segments) ReadPage(addr pg.LSN) ([]byte, error) {
-	segment := s.format.Segment(addr)
-	if s.files[segment] == nil {
-		s.files[segment] = s.read(pg.WALDir + "/" + s.format.SegmentName(segment))
-	}
-	return s.files[segment][s.format.Offset(addr):][:pg.BlockSize], nil
-}
-
 func TestRedoOfPostgreSQLsRecordsMakesItsPages(t *testing.T) {
 	c := newCluster(t)
-	before, err := control.Parse(c.read(pg.ControlPath))
-	if err != nil {
-		t.Fatal(err)
-	}
+	before := c.Control().CheckPoint
 	c.run(everyRecord)
-	format := wal.Format{SegmentSize: 16 << 20, Timeline: 1}
-	reader := wal.NewReader(format, segments{c, format, map[uint64][]byte{}})
-	reader.Seek(before.CheckPoint)
 
 	paths := map[string]pg.RelFork{c.pathOf("repeats_k"): {}, c.pathOf("repeats_two"): {}, c.pathOf("tall_k"): {}}
 	ours := func(id pg.PageID) bool {
@@ -164,13 +125,7 @@ func TestRedoOfPostgreSQLsRecordsMakesItsPages(t *testing.T) {
 		return found
 	}
 	db, seen, postingSplits := accesstest.New(), map[uint8]bool{}, 0
-	for rec := new(wal.Record); ; {
-		var end *wal.EndError
-		if err := reader.Next(rec); errors.As(err, &end) {
-			break
-		} else if err != nil {
-			t.Fatal(err)
-		}
+	for rec := range c.RecordsFrom(before) {
 		if rec.Rmgr == wal.RmgrBtree {
 			seen[rec.Op()] = true
 			if (rec.Op() == opSplitLeft || rec.Op() == opSplitRight) && le.Uint16(rec.Main[8:]) != 0 {

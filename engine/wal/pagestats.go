@@ -87,7 +87,7 @@ func (c *pageCounter) merge(other *pageCounter) {
 		fork.Images, fork.Bytes, fork.rmgrs = fork.Images+more.Images, fork.Bytes+more.Bytes, fork.rmgrs|more.rmgrs
 	}
 	// Slots come in the order of their hashes, and would pile up in a table that had yet to grow.
-	for len(c.slots) < len(other.slots) {
+	for (c.used+other.used)*4 > len(c.slots)*3 {
 		c.grow()
 	}
 	for _, more := range other.slots {

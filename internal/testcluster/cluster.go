@@ -4,6 +4,7 @@ package testcluster
 import (
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -71,6 +72,15 @@ func (c *Cluster) Start(settings ...string) {
 	}
 	c.running = true
 	c.Run("pg_ctl", "start", "--wait", "-D", c.Data, "-l", filepath.Join(c.socket(), "log"), "-o", options)
+}
+
+// SingleUser is a server that syncs nothing, runs a statement from each line of its input, and shuts down.
+func (c *Cluster) SingleUser(settings ...string) *exec.Cmd {
+	args := []string{"--single", "-D", c.Data, "-c", "fsync=off"}
+	for _, setting := range settings {
+		args = append(args, "-c", setting)
+	}
+	return c.Command("postgres", append(args, "postgres")...)
 }
 
 // Stop shuts the server down cleanly.

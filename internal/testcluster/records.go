@@ -9,15 +9,25 @@ import (
 	"walsim/engine/wal"
 )
 
+// Control is what pg_control holds now.
+func (c *Cluster) Control() control.File {
+	c.t.Helper()
+	file, err := control.Parse(c.ReadFile(pg.ControlPath))
+	if err != nil {
+		c.t.Fatal(err)
+	}
+	return file
+}
+
 // Records yields the WAL of a server that is not running, from its last checkpoint's redo point on.
-func (c *Cluster) Records() iter.Seq[*wal.Record] {
+func (c *Cluster) Records() iter.Seq[*wal.Record] { return c.RecordsFrom(c.Control().Copy.Redo) }
+
+// RecordsFrom is Records from any record on.
+func (c *Cluster) RecordsFrom(first pg.LSN) iter.Seq[*wal.Record] {
 	return func(yield func(*wal.Record) bool) {
-		file, err := control.Parse(c.ReadFile(pg.ControlPath))
-		if err != nil {
-			c.t.Fatal(err)
-		}
-		reader := wal.NewReader(file.WALFormat(), &segments{cluster: c, format: file.WALFormat()})
-		reader.Seek(file.Copy.Redo)
+		format := c.Control().WALFormat()
+		reader := wal.NewReader(format, &segments{cluster: c, format: format})
+		reader.Seek(first)
 		for rec := new(wal.Record); ; {
 			var end *wal.EndError
 			if err := reader.Next(rec); errors.As(err, &end) {
