@@ -24,9 +24,9 @@ type stopwatch struct {
 	values  map[string][]float64
 }
 
-func newStopwatch(b *testing.B) *stopwatch {
+func newStopwatch(b *testing.B, buildFlags ...string) *stopwatch {
 	w := &stopwatch{b, filepath.Join(b.TempDir(), "walsim"), map[string][]float64{}}
-	if output, err := exec.Command("go", "build", "-o", w.program, ".").CombinedOutput(); err != nil {
+	if output, err := exec.Command("go", append([]string{"build", "-o", w.program}, buildFlags...)...).CombinedOutput(); err != nil {
 		b.Fatalf("%v\n%s", err, output)
 	}
 	return w
@@ -53,9 +53,14 @@ func (w *stopwatch) attempt(name string, cmd *exec.Cmd) (stdout []byte, err erro
 	if cmd.ProcessState == nil {
 		w.b.Fatal(err)
 	}
+	w.noteProcess(name, began, cmd)
+	return stdout, err
+}
+
+// noteProcess is for one that has just ended.
+func (w *stopwatch) noteProcess(name string, began time.Time, cmd *exec.Cmd) {
 	w.note(name+"-s", time.Since(began).Seconds())
 	w.note(name+"-MB", float64(cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss)*1024/1e6)
-	return stdout, err
 }
 
 func (w *stopwatch) time(name string, cmd *exec.Cmd) []byte {

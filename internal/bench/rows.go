@@ -10,6 +10,7 @@ var (
 	realFiles   = benchmark{"./cmd/walsim", "RealFiles", 3}
 	bigRun      = benchmark{"./cmd/walsim", "BigRun", 1}
 	commands    = benchmark{"./cmd/walsim", "Commands", 1}
+	tenfold     = benchmark{"./cmd/walsim", "Tenfold", 1}
 	miniature   = benchmark{"./web/e2e", "Miniature", 3}
 	defaultRace = benchmark{"./web/e2e", "DefaultComparison", 5}
 	presets     = benchmark{"./web/e2e", "Presets", 1}
@@ -85,6 +86,22 @@ var lines = []line{
 	{row: "commands", work: "`advise --wal 10GB --deadline 90s`", ours: commands.of("advise-s")},
 	{row: "commands", work: "`import` of a 50 MB log", ours: commands.of("import-s")},
 	{row: "commands", work: "`torture`", ours: commands.of("seeds/s"), target: 100},
+	{row: "tenfold", work: "`run`, ten times the lanes", ours: tenfold.in("lanes", "time-×"), target: 10},
+	{row: "tenfold", work: "Its memory", ours: tenfold.in("lanes", "memory-×"), target: 10},
+	{row: "tenfold", work: "`run`, ten times the clients", ours: tenfold.in("clients", "time-×"), target: 10},
+	{row: "tenfold", work: "Its memory", ours: tenfold.in("clients", "memory-×"), target: 10},
+	{row: "tenfold", work: "`run`, ten times the transactions", ours: tenfold.in("transactions", "time-×"), target: 10},
+	{row: "tenfold", work: "Its memory", ours: tenfold.in("transactions", "memory-×"), target: 10},
+	{row: "tenfold", work: "`inspect`, ten times the WAL", ours: tenfold.in("inspect", "time-×"), target: 10},
+	{row: "tenfold", work: "Its memory", ours: tenfold.in("inspect", "memory-×"), target: 10},
+	{row: "tenfold", work: "`replay`, ten times the WAL", ours: tenfold.in("replay", "time-×"), target: 10},
+	{row: "tenfold", work: "Its memory", ours: tenfold.in("replay", "memory-×"), target: 10},
+	{row: "tenfold", work: "`import`, ten times the log", ours: tenfold.in("log", "time-×"), target: 10},
+	{row: "tenfold", work: "Its memory", ours: tenfold.in("log", "memory-×"), target: 10},
+	{row: "tenfold", work: "`serve`, ten times the participants", ours: tenfold.in("seats", "time-×"), target: 10},
+	{row: "tenfold", work: "Its memory", ours: tenfold.in("seats", "memory-×"), target: 10},
+	{row: "tenfold", work: "`serve`, ten times the entries", ours: tenfold.in("entries", "time-×"), target: 10},
+	{row: "tenfold", work: "Its memory", ours: tenfold.in("entries", "memory-×"), target: 10},
 	{row: askedFor, work: "The tab's memory after 10 runs", ours: fiftyRuns.of("tab-MiB@10")},
 	{row: askedFor, work: "After 50", ours: fiftyRuns.of("tab-MiB@50"), target: 512},
 }

@@ -52,6 +52,9 @@ func (a amount) String() string {
 	if a.unit == "s" && a.value < 0.1 {
 		a.value, a.unit = a.value*1000, "ms"
 	}
+	if a.unit == "×" {
+		return digits(a.value) + a.unit
+	}
 	return digits(a.value) + " " + a.unit
 }
 
