@@ -2,6 +2,7 @@ package btree
 
 import (
 	"cmp"
+
 	"walsim/engine/le"
 	"walsim/engine/pg"
 )

@@ -13,13 +13,9 @@ import (
 
 func planOf(t *testing.T, assignments ...string) scenario.Plan {
 	t.Helper()
-	s := scenario.Scenario{Version: scenario.Version}
-	for _, assignment := range assignments {
-		name, value, _ := strings.Cut(assignment, "=")
-		var err error
-		if s, err = s.Set(name, value); err != nil {
-			t.Fatal(err)
-		}
+	s, err := scenario.Scenario{Version: scenario.Version}.SetAll(assignments)
+	if err != nil {
+		t.Fatal(err)
 	}
 	plan, err := s.Resolve()
 	if err != nil {

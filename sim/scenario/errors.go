@@ -2,11 +2,10 @@ package scenario
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 
 	"github.com/agnivade/levenshtein"
-
-	"strconv"
 
 	"walsim/internal/usertext"
 )

@@ -3,9 +3,8 @@ package scenario
 import (
 	"reflect"
 	"slices"
-	"testing"
-
 	"strings"
+	"testing"
 
 	"walsim/engine/config"
 	"walsim/engine/host"

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/vugu/vugu"
-
 	"github.com/vugu/vugu/js"
 
 	"walsim/sim/advice/question"
