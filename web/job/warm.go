@@ -18,3 +18,9 @@ func Warm(s scenario.Scenario) {
 	s = s.WithStrategies("stock", "on-demand")
 	warming = Run.Start(Second, RunRequest{Scenario: s, Trace: true, Assists: true}, func(RunEvent) {}, func(error) {})
 }
+
+// ReleaseSecond gives Second's memory back, unless it has real work to do.
+func ReleaseSecond() {
+	warming.Cancel()
+	Second.Release()
+}

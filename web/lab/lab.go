@@ -61,7 +61,7 @@ func defaultScenario() scenario.Scenario {
 func (c *Lab) Destroy() {
 	c.running.Cancel()
 	c.racing.Cancel()
-	job.Second.Release()
+	job.ReleaseSecond()
 }
 
 // current is the scenario on show.

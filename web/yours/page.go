@@ -58,7 +58,7 @@ func (c *Page) Init(vugu.InitCtx) {
 		return
 	}
 	job.Simulator.Release()
-	job.Second.Release()
+	job.ReleaseSecond()
 	c.unlisten = []func(){browser.Listen(js.Global(), "dragover", c.dragOver), browser.Listen(js.Global(), "drop", c.drop)}
 }
 
