@@ -37,6 +37,9 @@ type Pool struct {
 	WAL WAL
 	// NoChecksums is for a cluster made without them.
 	NoChecksums bool
+	// Donating has a write give the buffer's memory to the file, and puts off the copy until the
+	// buffer is next used. It changes no result, and suits a pool that is written whole at once.
+	Donating bool
 
 	host  host.Scheduler
 	tab   *cost.Tab
@@ -62,6 +65,7 @@ type frame struct {
 	forCheckpoint bool // it was dirty when the running checkpoint began
 	loading       bool
 	writing       bool
+	donated       bool // its file may hold the same memory; never while anyone but a writer has it pinned
 	ioDone        host.Signal
 }
 
@@ -116,7 +120,9 @@ func (p *Pool) PinHeld(id pg.PageID, ring *Ring) *access.Buffer {
 }
 
 func (p *Pool) pin(f *frame, ring *Ring) *access.Buffer {
-	f.pins++
+	if f.pins++; f.donated {
+		p.reclaim(f)
+	}
 	if f.usage == 0 || ring == nil && f.usage < maxUsage {
 		f.usage++
 	}
@@ -134,13 +140,18 @@ func (p *Pool) PinSeen(id pg.PageID) *access.Buffer {
 	if f == nil || f.loading {
 		return nil
 	}
-	f.pins++
+	if f.pins++; f.donated {
+		p.reclaim(f)
+	}
 	return &f.Buffer
 }
 
 func (p *Pool) load(f *frame, id pg.PageID, fill Fill) {
 	f.ID, f.valid, f.usage = id, true, 1
 	*p.table.At(id) = f
+	if f.donated {
+		p.reclaim(f)
+	}
 	if fill == Zero {
 		*f.Page = page.Page{}
 		return

@@ -28,10 +28,21 @@ func (p *Pool) write(f *frame) bool {
 		p.tab.Charge(cost.ChecksumPage, 1)
 	}
 	p.setDirty(f, false)
-	file.Write(f.ID.Block, (*[pg.BlockSize]byte)(f.Page))
+	if f.donated = p.Donating && f.pins == 1; f.donated {
+		file.Donate(f.ID.Block, (*[pg.BlockSize]byte)(f.Page))
+	} else {
+		file.Write(f.ID.Block, (*[pg.BlockSize]byte)(f.Page))
+	}
 	f.writing = false
 	f.ioDone.Broadcast(p.host)
 	return true
+}
+
+// reclaim gives a frame whose memory was donated a copy of its own.
+func (p *Pool) reclaim(f *frame) {
+	own := p.supply.Take()
+	*own = *f.Page
+	f.Page, f.donated = own, false
 }
 
 // clean writes a frame that the caller has not pinned, and queues it for write-back.

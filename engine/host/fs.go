@@ -45,6 +45,8 @@ type File interface {
 	// WriteAt is a buffered pwrite. It takes its copy of p before it first
 	// blocks, so p may be a page that other processes go on to change.
 	WriteAt(p []byte, offset int64) error
+	// Donate is WriteAt for bytes that nobody will change again, which it may keep in place of a copy.
+	Donate(p []byte, offset int64) error
 	// WriteZeros is a pwrite of n zero bytes.
 	WriteZeros(offset, n int64) error
 	// Allocate is posix_fallocate: the range reads as zeros and nothing is written.

@@ -27,6 +27,7 @@ func Expect(pages int) {
 	}
 	reserve.Lock()
 	defer reserve.Unlock()
+	makeSlab(pages / 10) // once collected, this is huge pages for the bookkeeping that grows with them
 	reserve.pages = makeSlab(pages)
 }
 

@@ -34,7 +34,9 @@ func (s *Server) startup() {
 	s.wal = xlog.NewWriter(s.host, s.settings, s.segments, end, s.control.Copy.Redo)
 	s.wal.SegmentFilled, s.store.Pool.WAL = s.segmentFilled, s.wal
 	if crashed && s.backlog == nil {
+		s.store.Pool.Donating = true
 		s.awaitCheckpoint(CauseEndOfRecovery)
+		s.store.Pool.Donating = false
 	}
 	s.writeControl(control.InProduction)
 	s.open()

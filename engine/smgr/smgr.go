@@ -106,9 +106,18 @@ func (f *Fork) Read(block pg.BlockNumber, into *[pg.BlockSize]byte) {
 
 // Write takes a copy of the page before it first blocks.
 func (f *Fork) Write(block pg.BlockNumber, from *[pg.BlockSize]byte) {
+	f.write(block, from, host.File.WriteAt)
+}
+
+// Donate is Write for memory that nobody will change again.
+func (f *Fork) Donate(block pg.BlockNumber, from *[pg.BlockSize]byte) {
+	f.write(block, from, host.File.Donate)
+}
+
+func (f *Fork) write(block pg.BlockNumber, from *[pg.BlockSize]byte, call func(host.File, []byte, int64) error) {
 	file, offset := f.locate(block)
 	file.needsSync = true
-	if err := file.WriteAt(from[:], offset); err != nil {
+	if err := call(file.File, from[:], offset); err != nil {
 		pg.Raisef("could not write %s: %w", f.id.Page(block), err)
 	}
 }

@@ -124,7 +124,7 @@ func recoverLanes(ctx context.Context, in *datadir.Input, stats *wal.Stats, plan
 	}
 
 	if pages := stats.DistinctPages(); pages <= maxHeapPages {
-		page.Expect(int(pages + min(pages, int64(plan.Settings.SharedBuffers)))) // each ends up in a file, and some stay in buffers
+		page.Expect(int(pages))
 	} else {
 		release, err := spillPages(disk.image, stop)
 		if err != nil {

@@ -81,10 +81,11 @@ func (h *file) await(wanted, offset int64) (int64, error) {
 	return length, nil
 }
 
-func (h *file) WriteAt(p []byte, offset int64) error { return h.write(p, offset, int64(len(p))) }
-func (h *file) WriteZeros(offset, n int64) error     { return h.write(nil, offset, n) }
+func (h *file) WriteAt(p []byte, offset int64) error { return h.write(p, offset, int64(len(p)), false) }
+func (h *file) Donate(p []byte, offset int64) error  { return h.write(p, offset, int64(len(p)), true) }
+func (h *file) WriteZeros(offset, n int64) error     { return h.write(nil, offset, n, false) }
 
-func (h *file) write(p []byte, offset, length int64) error {
+func (h *file) write(p []byte, offset, length int64, donated bool) error {
 	f, n := h.fs, h.node
 	if f.kernel.Closed() {
 		return nil
@@ -103,6 +104,7 @@ func (h *file) write(p []byte, offset, length int64) error {
 		readAt = max(readAt, f.slot(n, part.page).readAt)
 		f.admit(n, part.page)
 		f.soil(n, part.page)
+		part.donated = donated
 		f.put(n, part)
 	}
 	f.kernel.SetScope(caller)

@@ -8,11 +8,11 @@ import (
 	"walsim/engine/host"
 )
 
-func TestWhatWasBorrowedNeverChanges(t *testing.T) {
+func TestWhatWasBorrowedOrDonatedNeverChanges(t *testing.T) {
 	const pages = 4
 	r, random := mount(t, imageOf(pages, "f"), nil), rand.New(rand.NewPCG(1, 2))
 	var loans, copies [][]byte
-	inPlace := 0
+	borrowed, inPlace := 0, 0
 	r.run(func() {
 		f := r.open("f")
 		for step := range 2000 {
@@ -21,12 +21,19 @@ func TestWhatWasBorrowedNeverChanges(t *testing.T) {
 				r.must(f.Sync())
 			case 1:
 				r.Crash(random.IntN(2) == 0)
-			case 2, 3, 4:
+			case 2:
+				gift := bytes.Repeat([]byte{byte(step)}, pageSize)
+				loans, copies = append(loans, gift), append(copies, bytes.Clone(gift))
+				if r.must(f.Donate(gift, page*pageSize)); !bytes.Equal(gift, contents(r.Peek(), "f")[page*pageSize:][:pageSize]) {
+					t.Errorf("step %d donated what a read does not give", step)
+				}
+			case 3, 4:
 				r.write(f, page, 1, byte(step))
 			default:
 				scratch := make([]byte, pageSize)
 				loan, err := f.Borrow(scratch, page*pageSize)
 				r.must(err)
+				borrowed++
 				if !bytes.Equal(loan, contents(r.Peek(), "f")[page*pageSize:][:pageSize]) {
 					t.Errorf("step %d borrowed what a read would not give", step)
 				}
@@ -41,8 +48,8 @@ func TestWhatWasBorrowedNeverChanges(t *testing.T) {
 			t.Fatalf("loan %d has changed", i)
 		}
 	}
-	if inPlace == 0 || inPlace == len(loans) {
-		t.Errorf("%d of %d loans were in place", inPlace, len(loans))
+	if inPlace == 0 || inPlace == borrowed {
+		t.Errorf("%d of %d loans were in place", inPlace, borrowed)
 	}
 }
 

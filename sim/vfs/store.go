@@ -52,6 +52,7 @@ type piece struct {
 	page     int64
 	from, to int
 	bytes    []byte
+	donated  bool // bytes will never change
 }
 
 // pieces cuts a write of p, or of zeros if p is nil, at page boundaries.
@@ -85,6 +86,10 @@ func (s *store) put(n *inode, part piece) {
 		return
 	}
 	if p.flags&ownsData == 0 {
+		if part.donated && part.whole() {
+			p.data = (*block)(part.bytes)
+			return
+		}
 		own := s.newBlock(n)
 		if !part.whole() {
 			n.load(part.page, p.data, own)

@@ -77,6 +77,8 @@ func (u untimedFile) ReadAt(p []byte, at int64) (int, error) { return u.node.rea
 func (u untimedFile) WriteAt(p []byte, offset int64) error   { return u.write(p, offset, int64(len(p))) }
 func (u untimedFile) WriteZeros(offset, n int64) error       { return u.write(nil, offset, n) }
 
+func (u untimedFile) Donate(p []byte, offset int64) error { return u.WriteAt(p, offset) }
+
 func (u untimedFile) Borrow(scratch []byte, offset int64) ([]byte, error) {
 	return u.node.borrow(scratch, offset), nil
 }
