@@ -175,7 +175,8 @@ func TestCommonShapesDecodeAsAnyOther(t *testing.T) {
 			for i := range general.Blocks {
 				general.Blocks[i].dataLength = quick.Blocks[i].dataLength
 			}
-			if (err == nil) != (want == nil) || err == nil && !(reflect.DeepEqual(quick.Blocks, general.Blocks) && bytes.Equal(quick.Main, general.Main)) {
+			same := reflect.DeepEqual(quick.Blocks, general.Blocks) && bytes.Equal(quick.Main, general.Main)
+			if (err == nil) != (want == nil) || err == nil && !same {
 				t.Fatalf("%x gives %+v and %v, not %+v and %v", changed, quick, err, general, want)
 			}
 		}
