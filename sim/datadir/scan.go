@@ -16,7 +16,7 @@ const (
 	// Stretches are many, so that readers finish together, and short, so that
 	// each one's table of pages stays in the processor's cache.
 	stretchesPerReader              = 24
-	shortestStretch, longestStretch = 1 << 20, 32 << 20
+	shortestStretch, longestStretch = 1 << 20, 16 << 20
 )
 
 // Bytes is how much there is to read, at most.
