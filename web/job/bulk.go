@@ -2,11 +2,11 @@ package job
 
 import (
 	"bytes"
+	"encoding/binary"
 	"encoding/json"
 	"slices"
 	"unsafe"
 
-	"walsim/engine/le"
 	"walsim/sim/result"
 )
 
@@ -53,11 +53,11 @@ func memoryOf[T item](list []T) []byte {
 }
 
 func put[T item](b *bulk, list []T) {
-	*b = append(le.AppendUint32(*b, uint32(len(list))), memoryOf(list)...)
+	*b = append(binary.LittleEndian.AppendUint32(*b, uint32(len(list))), memoryOf(list)...)
 }
 
 func take[T item](b *bulk) (list []T) {
-	list = append(list, make([]T, le.Uint32(*b))...)
+	list = append(list, make([]T, binary.LittleEndian.Uint32(*b))...)
 	*b = (*b)[4+copy(memoryOf(list), (*b)[4:]):]
 	return list
 }
