@@ -111,8 +111,9 @@ func (l *lane) start(ctx context.Context, image *vfs.Image, at host.Time) {
 		config.Redone, config.Passed = l.paused.redone, l.paused.passed
 	}
 	hardware := l.crash.plan.machine(l.plan.Disk, at, scenario.DuringRecovery)
-	// Only a fault or a further crash can make a workload's WAL differ from what the survey read.
-	if l.crash.workload != nil && len(l.crashes) == 0 && hardware.Faults == (vfs.Faults{}) {
+	// Only a fault or a further crash can change WAL that was surveyed. A real server that is
+	// still running may recycle its own, but that shows in each page's header.
+	if len(l.crashes) == 0 && hardware.Faults == (vfs.Faults{}) {
 		config.WALCheckedTo = l.crash.survey.End
 	}
 	l.life = boot(ctx, hardware, image, config)

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strconv"
 	"testing"
+	"time"
 
 	"github.com/chromedp/cdproto/heapprofiler"
 	"github.com/chromedp/cdproto/systeminfo"
@@ -120,6 +121,10 @@ func BenchmarkDefaultComparison(b *testing.B) {
 	b.ReportMetric((cpuAfter-cpuBefore)/float64(len(times))*1000, "cpu-ms/op")
 	b.ReportMetric(peak, "peak-MiB")
 	b.ReportMetric(longestTask(tab), "longest-task-ms")
+
+	watching := openInstrumented(b)
+	time.Sleep(3 * time.Second) // as a person would, before crashing it
+	b.ReportMetric(race(watching, defaultScenario(), 2), "watched-ms")
 
 	fewest := slices.MinFunc(simulateNatively(b, defaultScenario(), false)[1:], func(a, b job.RunEvent) int {
 		return int(a.Lane.RecordsReplayed - b.Lane.RecordsReplayed)
