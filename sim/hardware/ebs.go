@@ -31,10 +31,14 @@ const (
 
 func provisionGP3(spec Spec, d *Disk) error {
 	iops, mibPerS := float64(d.IOPS), cmp.Or(spec.MiBPerS, gp3MinMiBPerS)
+	most := min(gp3MaxMiBPerS, iops/gp3IOPSPerMiBPerS)
+	if int64(mibPerS*MiB) == int64(most*MiB) { // a disk has whole bytes
+		mibPerS = most
+	}
 	err := cmp.Or(
 		sized(spec, 1, 65_536),
 		within("iops", iops, gp3MinIOPS, gp3MaxIOPS, "gp3"),
-		within("mib_per_s", mibPerS, gp3MinMiBPerS, min(gp3MaxMiBPerS, iops/gp3IOPSPerMiBPerS), fmt.Sprintf("gp3 with %d IOPS", d.IOPS)),
+		within("mib_per_s", mibPerS, gp3MinMiBPerS, most, fmt.Sprintf("gp3 with %d IOPS", d.IOPS)),
 	)
 	if err != nil || spec.Size == 0 {
 		return err

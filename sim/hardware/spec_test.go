@@ -52,3 +52,9 @@ func TestRefusalsNameTheFieldAndWhatIsAllowed(t *testing.T) {
 		}
 	}
 }
+
+func TestThroughputIsHeldToItsLimitInWholeBytes(t *testing.T) {
+	if disk, err := NewDisk(Spec{MiBPerS: 750 + 0.5/MiB}); err != nil || disk.BytesPerS != 750*MiB {
+		t.Errorf("half a byte over gp3's limit gives %d, %v", disk.BytesPerS, err)
+	}
+}
