@@ -33,6 +33,41 @@ func openWithCores(t *testing.T, cores int) *browsertest.Tab {
 	return tab
 }
 
+func TestLeavingTheLabEndsASecondWorkerThatIsStillStarting(t *testing.T) {
+	tab := browsertest.NewTab(t)
+	tab.BeforeLoad(`Object.defineProperty(navigator, "hardwareConcurrency", {value: 2});
+		let made = 0;
+		window.Worker = class extends Worker {
+			number = ++made;
+			postMessage(...args) {
+				if (this.number === 1) return super.postMessage(...args);
+				window.letStart = () => (super.postMessage(...args), true);
+			}
+			terminate() { window.ended = this.number; super.terminate(); }
+		}`)
+	tab.Load(browsertest.SiteURL(t) + fragment("machine", small().WithStrategies("stock", "on-demand", "parallel")))
+	tab.WaitFor("!!window.letStart")
+	tab.Click("#to-lessons")
+	tab.WaitGone(".lab")
+	browsertest.Eval[bool](tab, "letStart()")
+	tab.WaitFor("window.ended === 2")
+}
+
+func TestASweepThatIsLeftStopsAndCanGoOn(t *testing.T) {
+	tab := openWithCores(t, 2)
+	tab.Click("#panel-sweep")
+	browsertest.Eval[bool](tab, "hold()")
+	tab.Click("#sweep-start")
+	tab.WaitFor("held.length === 2")
+	tab.Click("#panel-figures")
+	tab.Wait(".figures")
+	browsertest.Eval[int](tab, "release()")
+	tab.Click("#panel-sweep")
+	tab.WaitText(".sweep", "This run was cancelled")
+	tab.Click(".sweep .race-retry")
+	tab.Wait(".sweep[data-done]")
+}
+
 // sharedWork is a race or a sweep, whose figures differ from round to round.
 type sharedWork struct {
 	start  func(tab *browsertest.Tab, round int)
@@ -84,7 +119,7 @@ func (w sharedWork) test(t *testing.T) {
 			browsertest.Eval[int](two, "release()")
 		case "cancelling":
 			two.Click(w.within + " .race-cancel")
-			two.WaitText(w.within, "You cancelled")
+			two.WaitText(w.within, "was cancelled")
 			browsertest.Eval[int](two, "release()")
 			two.Click(w.within + " .race-retry")
 		default:

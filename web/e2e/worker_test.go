@@ -25,7 +25,7 @@ func TestCancelKeepsThePageUsable(t *testing.T) {
 	tab := browsertest.Open(t, fragment("race", slow()))
 	tab.WaitFor(`document.querySelector("progress")?.value > 0`)
 	tab.Click(".race-cancel")
-	tab.WaitText(".race-status", "You cancelled")
+	tab.WaitText(".race-status", "was cancelled")
 	tab.Follow(fragment("race", small()))
 	tab.Wait(raceDone)
 }

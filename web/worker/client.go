@@ -107,6 +107,10 @@ func (c *Client) started(worker js.Value, err error) {
 		c.finish(fmt.Errorf("%w: %w", ErrDied, err))
 		return
 	}
+	if len(c.queue) == 0 { // its job was cancelled meanwhile, and Release may have come too early
+		worker.Call("terminate")
+		return
+	}
 	c.takeTurn()
 	stopMessages := browser.Listen(worker, "message", func(event js.Value) { c.handle(receive(event)) })
 	stopErrors := browser.Listen(worker, "error", func(js.Value) { c.handle(message{kind: kindDied, name: "its worker failed"}) })
