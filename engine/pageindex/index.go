@@ -144,6 +144,7 @@ func (x *Index) Load() {
 		return
 	}
 	x.loading.Lock(x.host, host.WaitPageRead)
+	defer x.loading.Unlock(x.host)
 	for _, r := range x.runs {
 		if r.handle != nil || r.rebuilt != nil {
 			continue
@@ -159,16 +160,15 @@ func (x *Index) Load() {
 		}
 	}
 	x.loaded = true
-	x.loading.Unlock(x.host)
 }
 
 // mend replaces a run whose block proved damaged.
 func (x *Index) mend(r *run) {
 	x.loading.Lock(x.host, host.WaitWALRead)
+	defer x.loading.Unlock(x.host) // a preview goes on after an error
 	if r.rebuilt == nil {
 		x.rebuild(r)
 	}
-	x.loading.Unlock(x.host)
 }
 
 func (x *Index) rebuild(r *run) (committed []pg.XID) {

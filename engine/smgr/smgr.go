@@ -55,8 +55,8 @@ func (m *Manager) Open(id pg.RelFork) *Fork {
 // locked runs work, which opens, makes or resizes files, while no other process does.
 func (f *Fork) locked(work func()) {
 	f.resizing.Lock(f.manager.host, host.WaitLock)
+	defer f.resizing.Unlock(f.manager.host) // a view goes on after an error
 	work()
-	f.resizing.Unlock(f.manager.host)
 }
 
 // open finds the fork's files. The first that is not full is the last.

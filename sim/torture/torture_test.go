@@ -166,6 +166,14 @@ func TestPagesThatCannotBeReplayedAreEachDiagnosed(t *testing.T) {
 	}
 }
 
+func TestAnIndexThatCannotBeMendedIsDiagnosedForEachPage(t *testing.T) {
+	const flipsItsIndexAndItsWAL = 4529
+	trial := Options{}.try(t.Context(), flipsItsIndexAndItsWAL)
+	if trial.wrong != "" || trial.err != nil || trial.tally.Outcomes[BitFlips].Engine == 0 {
+		t.Errorf("%s %v, with %+v", trial.wrong, trial.err, trial.tally.Outcomes[BitFlips])
+	}
+}
+
 func TestTheJudgeExcusesOnlyAHazardsOwnError(t *testing.T) {
 	lane := func(foundBy, what string) []result.Recovery {
 		return []result.Recovery{{Problems: []result.Problem{{FoundBy: foundBy, What: what}}}}
