@@ -37,9 +37,17 @@ func (s *Server) startup() {
 		s.store.Pool.Donating = true
 		s.awaitCheckpoint(CauseEndOfRecovery)
 		s.store.Pool.Donating = false
+	} else if crashed && end.Loose {
+		s.sealLog()
 	}
 	s.writeControl(control.InProduction)
 	s.open()
+}
+
+// sealLog makes the end of the WAL final, as a checkpoint would have. Another
+// power loss could otherwise bring back a commit that clients have seen to be lost.
+func (s *Server) sealLog() {
+	s.wal.Flush(s.wal.Insert(new(wal.Draft).Reset(wal.RmgrXLOG, wal.OpNothing), pg.InvalidXID))
 }
 
 // readCheckpointRecord returns the log's end as it would be after a clean shutdown.

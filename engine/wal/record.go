@@ -23,6 +23,7 @@ const (
 const (
 	OpCheckpointShutdown  uint8 = 0x00
 	OpCheckpointOnline    uint8 = 0x10
+	OpNothing             uint8 = 0x20
 	OpNextOID             uint8 = 0x30
 	OpSwitch              uint8 = 0x40 // the rest of the segment is unused
 	OpImageForHint        uint8 = 0xA0

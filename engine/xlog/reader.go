@@ -75,6 +75,8 @@ func (r *Reader) End(last, end, brokenAt pg.LSN) End {
 		page, err := r.source.ReadPage(start)
 		pg.Check(err)
 		result.Page = slices.Clone(page[:end-start])
+		rest := page[end-start:]
+		result.Loose = brokenAt == 0 && (len(rest) < wal.RecordHeaderSize || slices.Max(rest) != 0)
 	}
 	return result
 }

@@ -30,6 +30,9 @@ type End struct {
 	BrokenAt pg.LSN
 	// Page is the log from the start of LSN's page up to LSN.
 	Page []byte
+	// Loose is set if the first bytes of a new record could join up with what a power loss left of a lost one:
+	// something follows LSN on its page, or the page ends before a record's header would show its CRC.
+	Loose bool
 }
 
 // Writer appends to the log.

@@ -174,6 +174,13 @@ func TestAnIndexThatCannotBeMendedIsDiagnosedForEachPage(t *testing.T) {
 	}
 }
 
+func TestALostCommitDoesNotComeBackAfterASecondPowerLoss(t *testing.T) {
+	const endsEightBytesShortOfAPage = 35476
+	if trial := (Options{}).try(t.Context(), endsEightBytesShortOfAPage); trial.wrong != "" || trial.err != nil {
+		t.Errorf("%s %v", trial.wrong, trial.err)
+	}
+}
+
 func TestTheJudgeExcusesOnlyAHazardsOwnError(t *testing.T) {
 	lane := func(foundBy, what string) []result.Recovery {
 		return []result.Recovery{{Problems: []result.Problem{{FoundBy: foundBy, What: what}}}}
