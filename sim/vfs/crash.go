@@ -32,9 +32,9 @@ func (f *FS) Crash(power bool) (*Image, Loss) {
 	// The image belongs to this boot until the damage is done, so that it knows which writes are in flight.
 	image := &Image{store: f.clone(f.boot)}
 	f.dropClaims()
-	cut := powerCut{store: &image.store, now: f.kernel.Now(), tears: !f.disk.CopyOnWrite}
+	cut := powerCut{store: &image.store, now: max(f.kernel.Now(), f.seenDone), tears: !f.disk.CopyOnWrite}
 	if power {
-		cut.random = rand.New(rand.NewPCG(f.seed, uint64(cut.now)))
+		cut.random = rand.New(rand.NewPCG(f.seed, uint64(f.kernel.Now())))
 		undo := cut.journal.undo
 		takeBack(cut.store, undo[cut.random.IntN(len(undo)+1):])
 		cut.walk(cut.nodes[topDir], "", cut.damage)

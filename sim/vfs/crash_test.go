@@ -230,3 +230,24 @@ func TestWritingToAnImageSparesItsMachines(t *testing.T) {
 		t.Errorf("the machine reads %q and the image %q", machine, own)
 	}
 }
+
+func TestASyncedWriteSurvivesThoughItsProcessIsAheadOfTheClock(t *testing.T) {
+	for seed := range uint64(20) {
+		r := mount(t, imageOf(1, "f"), func(c *Config) { c.Seed, c.Disk.WriteLatency, c.Disk.BytesPerS, c.Disk.IOPS = seed, host.Microsecond, 1<<36, 1e7 })
+		var f host.File
+		r.run(func() { f = r.open("f") })
+		r.kernel.Spawn("writer", func() {
+			r.write(f, 0, 1, 7)
+			f.StartWriteback(0, 0)
+			r.must(f.DataSync())
+			r.kernel.Pause()
+		})
+		r.kernel.Run(host.Never)
+		if r.seenDone <= r.kernel.Now() {
+			t.Fatal("the clock had caught up with the write")
+		}
+		if image, _ := r.Crash(true); contents(image.FS(), "f")[0] != 7 {
+			t.Fatalf("seed %d lost a synced write", seed)
+		}
+	}
+}

@@ -35,8 +35,11 @@ type FS struct {
 	committing    host.Mutex
 	inFlight      queue[flight]
 	inFlightPages int64
-	flusher       flusher
-	depth         writeDepth
+	// seenDone is the latest completion that a sync has reported. A process runs a
+	// little ahead of the clock, so that may be after the instant of a crash.
+	seenDone host.Time
+	flusher  flusher
+	depth    writeDepth
 }
 
 // Mount starts a file system from an image, with its flusher process.
@@ -183,7 +186,7 @@ func (f *FS) SyncAll() error {
 		f.writeBack(n, 0, n.pages(), n.pages(), awaited)
 	}
 	for _, n := range nodes {
-		f.kernel.WaitUntil(host.WaitSync, n.writtenAt)
+		f.awaitWrites(n)
 	}
 	f.commit(f.journal.running)
 	for i, n := range nodes {

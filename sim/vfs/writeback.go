@@ -113,7 +113,7 @@ func (f *FS) sync(path string, n *inode, timestamps bool) error {
 	}
 	size := n.size
 	f.writeBack(n, 0, pagesOf(size), pagesOf(size), awaited)
-	f.kernel.WaitUntil(host.WaitSync, n.writtenAt)
+	f.awaitWrites(n)
 	needed := n.reshaped
 	if timestamps {
 		needed = max(needed, n.touched)
@@ -123,6 +123,13 @@ func (f *FS) sync(path string, n *inode, timestamps bool) error {
 	f.reap()
 	f.kernel.Yield()
 	return nil
+}
+
+// awaitWrites blocks until the file's submitted writes are complete.
+func (f *FS) awaitWrites(n *inode) {
+	done := n.writtenAt
+	f.kernel.WaitUntil(host.WaitSync, done)
+	f.seenDone = max(f.seenDone, done)
 }
 
 func (n *inode) synced(size int64) { n.syncedSize = min(n.size, max(n.syncedSize, size)) }
