@@ -233,7 +233,9 @@ func TestWritingToAnImageSparesItsMachines(t *testing.T) {
 
 func TestASyncedWriteSurvivesThoughItsProcessIsAheadOfTheClock(t *testing.T) {
 	for seed := range uint64(20) {
-		r := mount(t, imageOf(1, "f"), func(c *Config) { c.Seed, c.Disk.WriteLatency, c.Disk.BytesPerS, c.Disk.IOPS = seed, host.Microsecond, 1<<36, 1e7 })
+		r := mount(t, imageOf(1, "f"), func(c *Config) {
+			c.Seed, c.Disk.WriteLatency, c.Disk.BytesPerS, c.Disk.IOPS = seed, host.Microsecond, 1<<36, 1e7
+		})
 		var f host.File
 		r.run(func() { f = r.open("f") })
 		r.kernel.Spawn("writer", func() {
