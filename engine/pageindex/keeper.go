@@ -46,6 +46,9 @@ func NewKeeper(h host.Host, format wal.Format, redo pg.LSN, interval int64, cont
 	return k
 }
 
+// Reached is where the next run will start.
+func (k *Keeper) Reached() pg.LSN { return k.manifest.To }
+
 // Due is how far the log must be durable for the next run.
 func (k *Keeper) Due() pg.LSN { return k.manifest.To + k.interval }
 

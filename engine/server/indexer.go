@@ -15,7 +15,7 @@ func (s *Server) runIndexer() {
 	s.host.SetScope(scope)
 	for !s.stopped {
 		due := keeper.Due()
-		s.IndexedTo = due - pg.LSN(s.settings.InstantIndexInterval)
+		s.IndexedTo = keeper.Reached()
 		if s.wal.Flushed() >= due && keeper.Extend(s.control.Copy.Redo, s.wal.Flushed()) {
 			s.IndexLag = max(s.IndexLag, s.wal.Flushed()-due)
 		} else {

@@ -44,21 +44,19 @@ var lonely *scenario.Scenario
 // Start is Run.Start, for a request that has passed Check.
 func (t Team) Start(request RunRequest, plan scenario.Plan, event func(RunEvent), done func(error)) (cancel func()) {
 	warming.Cancel()
-	crash, fits := request.Scenario, FitsTwice(plan)
-	crash.Lanes = nil
-	switch {
-	case t == SecondAlone:
+	if t == SecondAlone {
 		return Run.Start(Second, request, event, done).Cancel
-	case !fits:
-		Second.Release()
-		lonely = &crash
-	case t == Both && !request.NoLanes && worthSharing(plan):
+	}
+	crash, fits, races := request.Scenario, FitsTwice(plan), t == Both && !request.NoLanes
+	crash.Lanes = nil
+	if fits && races && worthSharing(plan) {
 		if lonely != nil && !lonely.Equal(crash) {
 			Simulator.Release() // only a new worker gives memory back
 		}
 		lonely = nil
 		return share(request, len(plan.Lanes), event, done)
-	case t == Both && !request.NoLanes:
+	}
+	if !fits || races {
 		Second.Release()
 		lonely = &crash
 	}
