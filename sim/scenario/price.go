@@ -15,7 +15,8 @@ const picosecondsPerNs = 1000
 
 // PriceField is the name under which a scenario sets an item's price, such as "prices.replay_page".
 func PriceField(item cost.Item) string {
-	return string(PricesGroup) + "." + strings.NewReplacer(" ", "_", "-", "").Replace(strings.ToLower(cost.Table[item].Name))
+	words := strings.ToLower(strings.ReplaceAll(cost.Table[item].Name, "-", ""))
+	return string(PricesGroup) + "." + strings.ReplaceAll(words, " ", "_")
 }
 
 func priceFields() []Field {

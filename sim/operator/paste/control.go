@@ -1,7 +1,6 @@
 package paste
 
 import (
-	"regexp"
 	"strconv"
 
 	"walsim/internal/usertext"
@@ -9,12 +8,12 @@ import (
 )
 
 var (
-	controlRedo    = regexp.MustCompile(`(?:checkpoint's\s+redo\s+location|redo-position\s+des\s+letzten\s+checkpoints)\W+` + serverlog.LSNPattern)
-	controlSetting = regexp.MustCompile(`(?:(bytes\s+per\s+wal\s+segment|bytes\s+pro\s+wal-segment)|checkpoint's\s+full_page_writes)\W+(\w+)`)
-	controlState   = regexp.MustCompile(`database\s+cluster\s+state\W+(in archive recovery|shut down in recovery|shut down)`)
+	controlRedo    = serverlog.NewPattern(`(?:checkpoint's\s+redo\s+location|redo-position\s+des\s+letzten\s+checkpoints)\W+` + serverlog.LSNPattern)
+	controlSetting = serverlog.NewPattern(`(?:(bytes\s+per\s+wal\s+segment|bytes\s+pro\s+wal-segment)|checkpoint's\s+full_page_writes)\W+(\w+)`)
+	controlState   = serverlog.NewPattern(`database\s+cluster\s+state\W+(in archive recovery|shut down in recovery|shut down)`)
 	// serverVersion is the setting, or what version() returns.
-	serverVersion = regexp.MustCompile(`^\W*(?:server_version\W+|postgresql )(\d{1,2})\.\d+(?:\s*$|\s*[|(,'"]| on )`)
-	controlBlock  = regexp.MustCompile(`database\s+block\s+size\W+(\d+)`)
+	serverVersion = serverlog.NewPattern(`^\W*(?:server_version\W+|postgresql )(\d{1,2})\.\d+(?:\s*$|\s*[|(,'"]| on )`)
+	controlBlock  = serverlog.NewPattern(`database\s+block\s+size\W+(\d+)`)
 )
 
 // readControlLine takes a line in lower case, and reports whether it is one of pg_controldata's.
@@ -25,8 +24,8 @@ func (r *reader) readControlLine(line string) bool {
 	if !usertext.ContainsAny(line, "checkpoint", "segment", "cluster", "block") {
 		return false
 	}
-	setting, state, block := controlSetting.FindStringSubmatch(line), controlState.FindStringSubmatch(line), controlBlock.FindStringSubmatch(line)
-	switch redo := serverlog.FindLSN(controlRedo, line); {
+	setting, state, block := controlSetting().FindStringSubmatch(line), controlState().FindStringSubmatch(line), controlBlock().FindStringSubmatch(line)
+	switch redo := controlRedo.FindLSN(line); {
 	case redo != 0:
 		r.Redo = redo
 		r.found++
@@ -47,7 +46,7 @@ func (r *reader) readControlLine(line string) bool {
 }
 
 func (r *reader) readVersion(line string) bool {
-	m := serverVersion.FindStringSubmatch(line)
+	m := serverVersion().FindStringSubmatch(line)
 	if m != nil {
 		r.serverVersion, _ = strconv.Atoi(m[1])
 	}

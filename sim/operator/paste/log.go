@@ -1,7 +1,6 @@
 package paste
 
 import (
-	"regexp"
 	"strings"
 
 	"walsim/internal/usertext"
@@ -11,7 +10,7 @@ import (
 
 var hasSeverity = usertext.NewWordSet("log: ", "fatal: ", "panic: ", "error: ", "warning: ", "hint: ", "detail: ", "statement: ", "context: ").AnyIn
 
-var reloaded = regexp.MustCompile(`parameter\s+["»](\w+)["«]\s+(?:changed\s+to|auf)\s+["»]([^"«]*)["«]`)
+var reloaded = serverlog.NewPattern(`parameter\s+["»](\w+)["«]\s+(?:changed\s+to|auf)\s+["»]([^"«]*)["«]`)
 
 // readLogLine takes a line in lower case, and the time that its record gives, if
 // any. It reports whether the line was a message of interest.
@@ -24,7 +23,7 @@ func (r *reader) readLogLine(line, time string) bool {
 		return true
 	}
 	if strings.Contains(line, "parameter") {
-		m := reloaded.FindStringSubmatch(line)
+		m := reloaded().FindStringSubmatch(line)
 		if m != nil && known(m[1]) {
 			r.assign(m[1], m[2])
 			return true

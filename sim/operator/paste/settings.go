@@ -2,13 +2,13 @@ package paste
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"walsim/engine/config"
 	"walsim/engine/recovery/strategy"
 	"walsim/internal/usertext"
+	"walsim/sim/operator/serverlog"
 	"walsim/sim/scenario"
 )
 
@@ -33,13 +33,13 @@ func known(name string) bool { return slices.Contains(released, name) }
 
 var (
 	// lead is what quoting, lists, grep and docker compose put before a line.
-	lead = regexp.MustCompile("^(?:[\\w.-]+\\s+\\|\\s+(\\w+\\s*=)|\\S+\\.(?:conf|ya?ml):)?(?:\\d+[:\\s])?[\\s>*`\"'-]*")
+	lead = serverlog.NewPattern("^(?:[\\w.-]+\\s+\\|\\s+(\\w+\\s*=)|\\S+\\.(?:conf|ya?ml):)?(?:\\d+[:\\s])?[\\s>*`\"'-]*")
 	// assignment is a line of postgresql.conf, or a key and value on their own.
-	assignment = regexp.MustCompile(`^(\w+)["']?\s*([=:]|\s)\s*(.*)`)
-	option     = regexp.MustCompile(`(?:(?:^|[\s"'\[])-c["',\s]*|--)([\w-]+)=\\?["']?([\w.+-]+(?: [kmgt]b\b)?)`)
-	alter      = regexp.MustCompile(`alter\s+system\s+(?:reset\s+"?(\w+)|set\s+"?(\w+)"?\s*(?:=|to\b)\s*([^;\n]*))`)
-	prompt     = regexp.MustCompile(`^(\S+[=-][#>]|\S+@[^=#]*#)\s`)
-	valueEnd   = regexp.MustCompile("^[\"']([^\"']*)[\"']|^([^`\"']*?)[\\s,;`\"']*$")
+	assignment = serverlog.NewPattern(`^(\w+)["']?\s*([=:]|\s)\s*(.*)`)
+	option     = serverlog.NewPattern(`(?:(?:^|[\s"'\[])-c["',\s]*|--)([\w-]+)=\\?["']?([\w.+-]+(?: [kmgt]b\b)?)`)
+	alter      = serverlog.NewPattern(`alter\s+system\s+(?:reset\s+"?(\w+)|set\s+"?(\w+)"?\s*(?:=|to\b)\s*([^;\n]*))`)
+	prompt     = serverlog.NewPattern(`^(\S+[=-][#>]|\S+@[^=#]*#)\s`)
+	valueEnd   = serverlog.NewPattern("^[\"']([^\"']*)[\"']|^([^`\"']*?)[\\s,;`\"']*$")
 )
 
 var settingWords = usertext.NewWordSet(append([]string{"setting", "value", "reset"}, released...)...)
@@ -51,19 +51,19 @@ func (r *reader) readSettingsLine(line string) {
 	if hasSeverity(line) || r.pending == "" && !settingWords.AnyIn(line) && !strings.Contains(line, "--") {
 		return
 	}
-	line, _, _ = strings.Cut(prompt.ReplaceAllString(curlyQuotes.Replace(line), ""), "#")
+	line, _, _ = strings.Cut(prompt().ReplaceAllString(curlyQuotes.Replace(line), ""), "#")
 	if strings.HasPrefix(strings.TrimSpace(line), "-- ") {
 		return
 	}
 	if r.readRow(line) {
 		return
 	}
-	for _, m := range option.FindAllStringSubmatch(line, -1) {
+	for _, m := range option().FindAllStringSubmatch(line, -1) {
 		if name := strings.ReplaceAll(m[1], "-", "_"); known(name) {
 			r.assign(name, m[2])
 		}
 	}
-	skip := lead.FindStringSubmatchIndex(line)
+	skip := lead().FindStringSubmatchIndex(line)
 	if skip[2] >= 0 {
 		skip[1] = skip[2]
 	}
@@ -79,8 +79,8 @@ func (r *reader) readSettingsLine(line string) {
 const longestStatement = 400
 
 var (
-	sqlComment = regexp.MustCompile(`(?m)(--\s|#\s).*$`)
-	anyPrompt  = regexp.MustCompile(`(?m)^\s*(\S+[=-][#>]|>)\s`)
+	sqlComment = serverlog.NewPattern(`(?m)(--\s|#\s).*$`)
+	anyPrompt  = serverlog.NewPattern(`(?m)^\s*(\S+[=-][#>]|>)\s`)
 )
 
 // readAlterSystem reads the statements that begin on a line, and may go on in the next ones. text begins with the line.
@@ -89,14 +89,14 @@ func (r *reader) readAlterSystem(line, text string) {
 		return
 	}
 	plain := func(sql string) string {
-		return sqlComment.ReplaceAllString(anyPrompt.ReplaceAllString(curlyQuotes.Replace(lowered(sql)), ""), "")
+		return sqlComment().ReplaceAllString(anyPrompt().ReplaceAllString(curlyQuotes.Replace(lowered(sql)), ""), "")
 	}
 	own := plain(line)
 	if strings.HasPrefix(strings.TrimSpace(own), "#") {
 		return
 	}
 	statements := own + plain(text[len(line):min(len(text), len(line)+longestStatement)])
-	for _, m := range alter.FindAllStringSubmatchIndex(statements, -1) {
+	for _, m := range alter().FindAllStringSubmatchIndex(statements, -1) {
 		if m[0] >= len(own) {
 			return
 		}
@@ -114,7 +114,7 @@ func (r *reader) readAlterSystem(line, text string) {
 }
 
 func (r *reader) readAssignment(line string) {
-	m := assignment.FindStringSubmatch(line)
+	m := assignment().FindStringSubmatch(line)
 	pending := r.pending
 	if strings.Trim(line, "-─=+") != "" {
 		r.pending = ""
@@ -144,7 +144,7 @@ func (r *reader) readAssignment(line string) {
 
 func unquote(text string) string {
 	text = strings.TrimSpace(text)
-	if m := valueEnd.FindStringSubmatch(text); m != nil {
+	if m := valueEnd().FindStringSubmatch(text); m != nil {
 		return m[1] + m[2]
 	}
 	return text

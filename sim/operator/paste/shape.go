@@ -1,12 +1,12 @@
 package paste
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"walsim/engine/format/pg"
+	"walsim/sim/operator/serverlog"
 )
 
 // Shape is what a stretch of WAL holds, from pg_stat_wal or pg_waldump --stats. Zero is unknown.
@@ -43,7 +43,7 @@ func (s *Shape) set(name, digits string) bool {
 }
 
 // waldumpTotal is the last line of pg_waldump --stats: records, their size, the images' size, and both.
-var waldumpTotal = regexp.MustCompile(`total\s+(\d{1,18})\s+\d+\s*\[[\d.,]+%\]\s+(\d{1,18})\s*\[[\d.,]+%\]\s+(\d{1,18})\s*\[100%\]`)
+var waldumpTotal = serverlog.NewPattern(`total\s+(\d{1,18})\s+\d+\s*\[[\d.,]+%\]\s+(\d{1,18})\s*\[[\d.,]+%\]\s+(\d{1,18})\s*\[100%\]`)
 
 // readShapeLine takes a line in lower case, and reports whether it was part of either table.
 func (r *reader) readShapeLine(line string) bool {
@@ -74,7 +74,7 @@ func (r *reader) readShapeLine(line string) bool {
 }
 
 func (r *reader) readWaldumpTotal(line string) bool {
-	m := waldumpTotal.FindStringSubmatch(line)
+	m := waldumpTotal().FindStringSubmatch(line)
 	if m == nil {
 		return false
 	}

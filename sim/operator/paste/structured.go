@@ -5,17 +5,18 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
+
+	"walsim/sim/operator/serverlog"
 )
 
 var (
-	jsonOpening    = regexp.MustCompile(`^\s*(\[\s*$|\[\s*\{|"[^"]*\\n)|\{\s*("|$)`)
-	csvlogOpening  = regexp.MustCompile(`^\s*"?\d{4}-\d\d-\d\d \d\d:\d\d:\d\d(\.\d+)? [\w+-]+"?,`)
-	yamlParameters = regexp.MustCompile(`(?i)^( *)parameters:`)
+	jsonOpening    = serverlog.NewPattern(`^\s*(\[\s*$|\[\s*\{|"[^"]*\\n)|\{\s*("|$)`)
+	csvlogOpening  = serverlog.NewPattern(`^\s*"?\d{4}-\d\d-\d\d \d\d:\d\d:\d\d(\.\d+)? [\w+-]+"?,`)
+	yamlParameters = serverlog.NewPattern(`(?i)^( *)parameters:`)
 )
 
 const longestCSVTime = len(`"2026-03-04 10:00:00.123456789 +05-30-00",`)
@@ -26,17 +27,17 @@ func (r *reader) readStructured(w *window, depth int) (length int, ok bool) {
 	head, _, _ := strings.Cut(w.text[:min(len(w.text), 200)], "\n")
 	// The patterns are slow, so each has a quick test before it.
 	body := strings.TrimSpace(head)
-	if strings.Contains(body[:min(len(body), longestCSVTime)], ",") && csvlogOpening.MatchString(head) {
+	if strings.Contains(body[:min(len(body), longestCSVTime)], ",") && csvlogOpening().MatchString(head) {
 		return r.readCSVLog(w)
 	}
 	if body == "" || !strings.Contains(`Pp["`, body[:1]) && !strings.Contains(body, "{") {
 		return 0, false
 	}
-	if match := yamlParameters.FindStringSubmatch(head); match != nil {
+	if match := yamlParameters().FindStringSubmatch(head); match != nil {
 		return r.readYAML(w, len(match[1]), depth)
 	}
 	// JSON within a log message or a comment is not the line's own format.
-	if match := jsonOpening.FindStringIndex(head); match != nil && !strings.Contains(head[:match[0]], "#") && !hasSeverity(strings.ToLower(head[:match[0]])) {
+	if match := jsonOpening().FindStringIndex(head); match != nil && !strings.Contains(head[:match[0]], "#") && !hasSeverity(strings.ToLower(head[:match[0]])) {
 		return r.readJSON(w, match[0], depth)
 	}
 	return 0, false

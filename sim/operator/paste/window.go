@@ -4,10 +4,10 @@ import (
 	"bufio"
 	"errors"
 	"io"
-	"regexp"
 	"strings"
 
 	"walsim/internal/usertext"
+	"walsim/sim/operator/serverlog"
 )
 
 // lookahead is how much of a source is in view beyond the place being read. Only a longer line or record widens the window.
@@ -73,7 +73,7 @@ func (w *window) widenFor(length int) bool {
 }
 
 var (
-	terminalColour = regexp.MustCompile("\x1b\\[[0-9;]*[mK]")
+	terminalColour = serverlog.NewPattern("\x1b\\[[0-9;]*[mK]")
 	// typography undoes what mail programs and chat tools do to text.
 	typography = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u00a0", " ", "\u200b", "", "\ufeff", "", "‘", "'", "’", "'", "│", "|")
 )
@@ -91,7 +91,7 @@ func (w *window) widen() {
 	w.hasZero = w.hasZero || strings.Contains(piece, "\x00")
 	piece = typography.Replace(piece)
 	if strings.Contains(piece, "\x1b") {
-		piece = terminalColour.ReplaceAllString(piece, "")
+		piece = terminalColour().ReplaceAllString(piece, "")
 	}
 	w.text += piece
 }

@@ -1,14 +1,13 @@
 package serverlog
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
 )
 
 const numberPattern = `(\d{1,12}(?:[.,]\d{1,6})?)`
 
-var anyNumber = regexp.MustCompile(numberPattern)
+var anyNumber = NewPattern(numberPattern)
 
 func toNumber(digits string) float64 {
 	number, _ := strconv.ParseFloat(strings.Replace(digits, ",", ".", 1), 64) // the pattern allows nothing else
@@ -20,7 +19,7 @@ type numbers []float64
 
 // numbersIn leaves out the digits of positions in the WAL.
 func numbersIn(message string) (found numbers) {
-	for _, digits := range anyNumber.FindAllString(anyLSN.ReplaceAllString(message, ""), -1) {
+	for _, digits := range anyNumber().FindAllString(anyLSN().ReplaceAllString(message, ""), -1) {
 		found = append(found, toNumber(digits))
 	}
 	return found
@@ -34,14 +33,14 @@ func (n numbers) at(position int) *float64 {
 }
 
 // figure finds one number in a message, where its pattern has a #.
-type figure struct{ *regexp.Regexp }
+type figure Pattern
 
 func newFigure(pattern string) figure {
-	return figure{regexp.MustCompile(strings.ReplaceAll(pattern, "#", numberPattern))}
+	return figure(NewPattern(strings.ReplaceAll(pattern, "#", numberPattern)))
 }
 
 func (f figure) in(message string) *float64 {
-	m := f.FindStringSubmatch(message)
+	m := f().FindStringSubmatch(message)
 	if m == nil {
 		return nil
 	}

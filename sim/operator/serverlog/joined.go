@@ -1,13 +1,10 @@
 package serverlog
 
-import (
-	"regexp"
-	"strings"
-)
+import "strings"
 
 var (
-	severity  = regexp.MustCompile(`(?:LOG|FATAL|PANIC|ERROR|WARNING|HINT|DETAIL|STATEMENT|CONTEXT):\s`)
-	dateStart = regexp.MustCompile(`\d{4}-\d\d-\d\d[ T]\d\d:`)
+	severity  = NewPattern(`(?:LOG|FATAL|PANIC|ERROR|WARNING|HINT|DETAIL|STATEMENT|CONTEXT):\s`)
+	dateStart = NewPattern(`\d{4}-\d\d-\d\d[ T]\d\d:`)
 )
 
 // Separated splits a line that holds several messages, as when a ticket drops a
@@ -16,16 +13,16 @@ func Separated(line string) (messages []string) {
 	if strings.Count(line, "LOG:") < 2 {
 		return nil
 	}
-	marks := severity.FindAllStringIndex(line, -1)
+	marks := severity().FindAllStringIndex(line, -1)
 	if len(marks) < 2 || quotesUser(strings.ToLower(line[:marks[1][0]])) {
 		return nil
 	}
-	dated, from := dateStart.MatchString(line[:marks[0][0]]), 0
+	dated, from := dateStart().MatchString(line[:marks[0][0]]), 0
 	for i, mark := range marks[1:] {
 		after := marks[i][1]
 		between := line[after:mark[0]]
 		cut := strings.LastIndex(between, `\n`)
-		switch dates := dateStart.FindAllStringIndex(between, -1); {
+		switch dates := dateStart().FindAllStringIndex(between, -1); {
 		case cut >= 0:
 			cut += len(`\n`)
 		case dated && dates != nil: // the last, since a message may end with a time of its own

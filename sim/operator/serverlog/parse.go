@@ -2,10 +2,10 @@ package serverlog
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"walsim/engine/format/pg"
 	"walsim/internal/usertext"
@@ -19,7 +19,7 @@ type phrase struct {
 }
 
 // phrases is in order of precedence.
-var phrases = func() (all []phrase) {
+var phrases = sync.OnceValue(func() (all []phrase) {
 	for _, w := range english {
 		for _, words := range w.words {
 			all = append(all, phrase{words: words, step: w.step})
@@ -37,25 +37,22 @@ var phrases = func() (all []phrase) {
 		}
 	}
 	return all
-}()
+})
 
-var phraseSet = func() *usertext.WordSet {
+var phraseSet = sync.OnceValue(func() *usertext.WordSet {
 	var words []string
-	for _, p := range phrases {
+	for _, p := range phrases() {
 		words = append(words, p.words)
 	}
 	return usertext.NewWordSet(words...)
-}()
-
-// LSNPattern matches a position in lower case, with a group for each half.
-const LSNPattern = `([0-9a-f]{1,8})/([0-9a-f]{1,8})\b`
+})
 
 var (
-	anyLSN = regexp.MustCompile(`\b` + LSNPattern)
+	anyLSN = NewPattern(`\b` + LSNPattern)
 	// endLSN skips the stale address that some of these messages give first.
-	endLSN      = regexp.MustCompile(`\b(?:at|bei|lsn) ` + LSNPattern)
-	segmentName = regexp.MustCompile(`\b[0-9a-f]{8}([0-9a-f]{16})(?:[^.\w]|$)`)
-	version     = regexp.MustCompile(`postgresql (\d{1,2})(?:\.\d|beta|rc|devel)`)
+	endLSN      = NewPattern(`\b(?:at|bei|lsn) ` + LSNPattern)
+	segmentName = NewPattern(`\b[0-9a-f]{8}([0-9a-f]{16})(?:[^.\w]|$)`)
+	version     = NewPattern(`postgresql (\d{1,2})(?:\.\d|beta|rc|devel)`)
 )
 
 // quotesUser recognises the prefix of a message that may hold a client's own text.
@@ -64,11 +61,11 @@ var quotesUser = usertext.NewWordSet("statement:", "error:", "detail:", "context
 // Parse reads a line in lower case. time is what its record gives, if it came as CSV or JSON.
 func Parse(line, time string) (e Event, ok bool) {
 	line = strings.Join(strings.Fields(line), " ")
-	index, start := phraseSet.Find(line)
+	index, start := phraseSet().Find(line)
 	if index < 0 {
 		return e, false
 	}
-	found, prefix, message := phrases[index], line[:start], line[start:]
+	found, prefix, message := phrases()[index], line[:start], line[start:]
 	e = Event{Step: found.step, Fault: found.fault}
 	// The WAL receiver repeats its primary's error.
 	quotes := e.Step == WaldumpEnd || e.Step == LastTransaction || strings.Contains(prefix, "could not receive data from wal stream")
@@ -90,7 +87,7 @@ func Parse(line, time string) (e Event, ok bool) {
 func (e *Event) readFigures(prefix, message string) bool {
 	switch e.Step {
 	case ServerStarts:
-		m := version.FindStringSubmatch(prefix + message)
+		m := version().FindStringSubmatch(prefix + message)
 		if m == nil {
 			return false // a supervisor's "Starting PostgreSQL Cluster"
 		}
@@ -129,7 +126,7 @@ func (e *Event) readFigures(prefix, message string) bool {
 	case CheckpointsTooFrequent:
 		e.Elapsed = numbersIn(message).at(0)
 	case RestoredSegment, ProcessTitleAt:
-		m := segmentName.FindStringSubmatch(prefix + message)
+		m := segmentName().FindStringSubmatch(prefix + message)
 		if m == nil {
 			return false // a timeline's history file
 		}
@@ -148,7 +145,7 @@ func (e *Event) readProgress(message string) bool {
 	e.Elapsed, e.Versions.Min = numbersIn(message).at(0), 15
 	switch {
 	case e.Step == RedoProgress:
-		e.LSN = FindLSN(anyLSN, message)
+		e.LSN = anyLSN.FindLSN(message)
 		return e.LSN != 0
 	case usertext.ContainsAny(message, "pre-fsync", "pre-syncfs", "(подготовка"):
 		e.Kind = PreFsync
@@ -159,7 +156,7 @@ func (e *Event) readProgress(message string) bool {
 }
 
 func (e *Event) readEndOfWAL(message string) {
-	e.LSN = FindLSN(endLSN, message)
+	e.LSN = endLSN.FindLSN(message)
 	switch {
 	case e.Step == WaldumpEnd:
 	case strings.Contains(message, "expected at least"):
@@ -229,20 +226,9 @@ func (e *Event) readCheckpoint(message string) {
 func lsnNear(prefix, message string) pg.LSN {
 	const longest = len("ffffffff/ffffffff에서 ")
 	if !strings.HasSuffix(prefix, "에서 ") {
-		return FindLSN(anyLSN, message)
+		return anyLSN.FindLSN(message)
 	}
-	return FindLSN(anyLSN, prefix[max(0, len(prefix)-longest):])
-}
-
-// FindLSN reads the position that a pattern's first two groups hold. It is 0 if there is none.
-func FindLSN(pattern *regexp.Regexp, text string) pg.LSN {
-	m := pattern.FindStringSubmatch(text)
-	if m == nil {
-		return 0
-	}
-	high, _ := strconv.ParseUint(m[1], 16, 32) // the pattern allows nothing else
-	low, _ := strconv.ParseUint(m[2], 16, 32)
-	return pg.LSN(high<<32 | low)
+	return anyLSN.FindLSN(prefix[max(0, len(prefix)-longest):])
 }
 
 // redoWords is "redo" as the translations of the server have it.
@@ -251,5 +237,5 @@ var redoWords = usertext.NewWordSet("redo", "rejeu", "ré-exécution", "ripetizi
 // LooksLikeRedo reports whether a line that Parse does not know may be one of redo's, in other words.
 func LooksLikeRedo(line string) bool {
 	return redoWords.AnyIn(line) && !usertext.ContainsAny(line, "redo l", "redo-", "wal redo", "redo at", "redo record") &&
-		anyLSN.MatchString(line) && !quotesUser(line)
+		anyLSN().MatchString(line) && !quotesUser(line)
 }

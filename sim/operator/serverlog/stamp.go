@@ -1,7 +1,6 @@
 package serverlog
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
 	"time"
@@ -23,10 +22,10 @@ const (
 )
 
 var (
-	calendarStamp = regexp.MustCompile(`(\d{4})[-/](\d\d)[-/](\d\d)(t|\s+)(\d\d:\d\d:\d\d)([.,]\d{1,9})?(\s+[a-z]{1,4}[tck]\b|\s*[+-]\d\d(?::?\d\d)?\b|z)?`)
-	epochStamp    = regexp.MustCompile(`\b(\d{10})\.(\d{3})`)
-	syslogStamp   = regexp.MustCompile(`\b[a-z]{3}\s+\d\d? \d\d:\d\d:\d\d(\.\d+)?`)
-	dayStamp      = regexp.MustCompile(`\b\d\d?:\d\d:\d\d([.,]\d{1,9})?`)
+	calendarStamp = NewPattern(`(\d{4})[-/](\d\d)[-/](\d\d)(t|\s+)(\d\d:\d\d:\d\d)([.,]\d{1,9})?(\s+[a-z]{1,4}[tck]\b|\s*[+-]\d\d(?::?\d\d)?\b|z)?`)
+	epochStamp    = NewPattern(`\b(\d{10})\.(\d{3})`)
+	syslogStamp   = NewPattern(`\b[a-z]{3}\s+\d\d? \d\d:\d\d:\d\d(\.\d+)?`)
+	dayStamp      = NewPattern(`\b\d\d?:\d\d:\d\d([.,]\d{1,9})?`)
 )
 
 // findStamp picks the server's own time among those that wrappers put before it:
@@ -36,7 +35,7 @@ func findStamp(prefix string) (best Stamp) {
 		return Stamp{}
 	}
 	bestLikeness := -1
-	for _, m := range calendarStamp.FindAllStringSubmatch(prefix, -1) {
+	for _, m := range calendarStamp().FindAllStringSubmatch(prefix, -1) {
 		clock, err := time.Parse(time.DateTime, m[1]+"-"+m[2]+"-"+m[3]+" "+m[5]+m[6])
 		likeness := 0
 		if m[4] != "t" && m[7] != "" {
@@ -49,17 +48,17 @@ func findStamp(prefix string) (best Stamp) {
 	if bestLikeness > 0 {
 		return best
 	}
-	if m := epochStamp.FindStringSubmatch(prefix); m != nil {
+	if m := epochStamp().FindStringSubmatch(prefix); m != nil {
 		milliseconds, _ := strconv.ParseInt(m[1]+m[2], 10, 64) // 13 digits
 		return Stamp{time.UnixMilli(milliseconds).UTC(), universal}
 	}
 	if best.Known() {
 		return best
 	}
-	if clock, err := time.Parse(time.Stamp, syslogStamp.FindString(prefix)); err == nil {
+	if clock, err := time.Parse(time.Stamp, syslogStamp().FindString(prefix)); err == nil {
 		return Stamp{clock, noYear}
 	}
-	if clock, err := time.Parse(time.TimeOnly, dayStamp.FindString(prefix)); err == nil {
+	if clock, err := time.Parse(time.TimeOnly, dayStamp().FindString(prefix)); err == nil {
 		return Stamp{clock, noDate}
 	}
 	return Stamp{}
