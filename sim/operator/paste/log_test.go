@@ -175,6 +175,16 @@ func TestOrdinaryCheckpointsGiveTheWALRate(t *testing.T) {
 	}
 }
 
+func TestMaxWALSizeIsInferredWithTheServersCompletionTarget(t *testing.T) {
+	checkpoint := written(stderrForm, [][2]string{{"00", "checkpoint starting: wal"}, {"10", "checkpoint complete: distance=2097152 kB"}})
+	for given, want := range map[string]string{"": "3904MB", "checkpoint_completion_target = 0.5": "3GB", "server_version = 13.4": "3GB"} {
+		s, _, err := mustRead(t, checkpoint+given).Scenario()
+		if got := s.Get("max_wal_size"); err != nil || got != want {
+			t.Errorf("with %q: got %s, %v; want %s", given, got, err, want)
+		}
+	}
+}
+
 func TestUselessInputNamesItsCause(t *testing.T) {
 	for text, want := range map[string]string{
 		" \n":                             "file0 is empty",

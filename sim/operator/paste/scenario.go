@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"walsim/engine/config"
+	"walsim/engine/format/pg"
 	"walsim/sim/operator/diagnosis"
 	"walsim/sim/scenario"
 )
@@ -17,8 +18,8 @@ import (
 func (f *Facts) Scenario() (scenario.Scenario, []Note, error) {
 	account := Facts{Settings: maps.Clone(f.Settings), Log: f.Log, Notes: slices.Clone(f.Notes)}
 	f.describe(&account)
-	account.inferSettings()
 	account.allowForVersion()
+	account.inferSettings()
 	s := scenario.Scenario{Version: scenario.Version, Settings: account.Settings}
 	s.Crash = scenario.Crash{Kind: scenario.ProcessCrash, Cache: scenario.CacheCold}
 	a := f.Log.Furthest()
@@ -70,10 +71,10 @@ func (f *Facts) inferSettings() {
 	if f.Log.UsedSyncfs && f.Settings["recovery_init_sync_method"] == "" {
 		f.keep("recovery_init_sync_method", "syncfs", "the log")
 	}
-	const pageSize, fewestPages, roughly = 8 << 10, 16, 1.4
-	given := int64(f.number("shared_buffers")) * pageSize
+	const fewestPages, roughly = 16, 1.4
+	given := int64(f.number("shared_buffers")) * pg.BlockSize
 	switch {
-	case c.PoolBytes < fewestPages*pageSize:
+	case c.PoolBytes < fewestPages*pg.BlockSize:
 	case given == 0:
 		f.keep("shared_buffers", scenario.Size(c.PoolBytes).String(), "from the share of it that a checkpoint wrote")
 	case math.Abs(math.Log(float64(c.PoolBytes)/float64(given))) > math.Log(roughly):
@@ -95,6 +96,9 @@ func (f *Facts) inferMaxWALSize(defaults config.Settings) {
 		return
 	}
 	c, cycles := f.Log.Checkpoints, 1+defaults.CheckpointCompletionTarget
+	if f.Settings["checkpoint_completion_target"] != "" {
+		cycles = 1 + f.number("checkpoint_completion_target")
+	}
 	size, from := float64(c.Distance)*cycles, "at least, from the WAL between checkpoints"
 	if c.WALCycle > 0 {
 		size, from = float64(c.WALCycle)*cycles, "from the WAL after which checkpoints started"
