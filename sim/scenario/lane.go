@@ -11,7 +11,7 @@ import (
 )
 
 // asSeenBy lays a lane's route, disk and settings over the scenario's. A lane that
-// names a profile starts from that profile, not from the scenario's disk.
+// names a profile starts from that profile, not from the scenario's disk, and a lane's target replaces the scenario's.
 func (s Scenario) asSeenBy(lane Lane) Scenario {
 	if lane.Disk.Profile != "" {
 		s.Disk = Disk{}
@@ -34,11 +34,17 @@ func (s Scenario) asSeenBy(lane Lane) Scenario {
 	return s
 }
 
-// LanesOverriding lists the lanes that the scenario's value of a field does not reach.
+// Overrides reports whether the scenario's value of a field does not reach the lane.
+func (l Lane) Overrides(field Field) bool {
+	own := l.own()
+	return field.get(&own) != "" || field.Group == DiskGroup && l.Disk.Profile != "" || field.Group == TargetGroup && l.Target != Target{}
+}
+
+// LanesOverriding names the lanes that override a field.
 func (s Scenario) LanesOverriding(name string) (lanes []string) {
 	field, ok := FindField(name)
 	for at, lane := range s.Lanes {
-		if own := lane.own(); ok && (field.get(&own) != "" || field.Group == DiskGroup && lane.Disk.Profile != "") {
+		if ok && lane.Overrides(field) {
 			lanes = append(lanes, index("lanes", at))
 		}
 	}

@@ -57,6 +57,7 @@ func TestAWrongSweepIsRefusedAtOnce(t *testing.T) {
 	for want, vary := range map[string][]string{
 		"at disk.iops=100: disk.iops: 100 is out of range": {"disk.iops=100,3000"},
 		"has no effect on any lane":                        {"archive.fetch_ms"},
+		"lanes.archive.fetch_ms: has no effect":            {"lanes.archive.fetch_ms=1,2", "disk.iops"},
 		"is varied twice":                                  {"disk.iops", "disk.iops"},
 		"at most 2 parameters":                             {"disk.iops", "seed", "fsync"},
 		"cannot be varied together":                        {"crash.after_s=1,2", "crash.after_transactions=1,2"},

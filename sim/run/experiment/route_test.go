@@ -43,3 +43,10 @@ func TestARoutesFieldIsSweptInTheLanesThatUseIt(t *testing.T) {
 		t.Errorf("it sets %q, and the restore's to %s", sweep.Varied(), got)
 	}
 }
+
+func TestALanesOwnTargetKeepsEveryTargetOfTheScenarioOut(t *testing.T) {
+	sweep := mustSweep(t, routed(t, "via=restore", "lanes[1].target.transaction=100"), 1, "target.time_s=1,2")
+	if got := sweep.Unreached(sweep.Axes[0]); !slices.Equal(got, []int{1}) || sweep.Points[1].Plan.Lanes[1].Route.Target.Time != 0 {
+		t.Errorf("unreached: %v", got)
+	}
+}

@@ -6,7 +6,6 @@ import (
 	"math"
 	"reflect"
 	"slices"
-	"strconv"
 	"strings"
 
 	"walsim/sim/run/miniature"
@@ -81,12 +80,16 @@ func NewSweep(base scenario.Scenario, vary []string, seeds int, budget miniature
 	}
 	for _, axis := range s.Axes {
 		if !s.hasUseFor(axis.Field) {
-			return nil, &scenario.FieldError{Field: axis.Name, Message: fmt.Sprintf("has no effect on any lane: give one via=%s", axis.Field.Routes[0])}
+			return nil, errNoEffect(axis)
 		}
 	}
 	s.Contest, s.Lanes = contestOf(base, s.Points[0].Plan), slices.Clone(s.Points[0].Plan.Lanes)
 	s.label()
 	return s, nil
+}
+
+func errNoEffect(axis Axis) error {
+	return &scenario.FieldError{Field: axis.Name, Message: fmt.Sprintf("has no effect on any lane: give one via=%s", axis.Field.Routes[0])}
 }
 
 // hasUseFor reports whether the route of some lane, at some point, uses a field.
@@ -100,6 +103,9 @@ func (s *Sweep) hasUseFor(field scenario.Field) bool {
 func (s *Sweep) cross(axis Axis) error {
 	if slices.ContainsFunc(s.Axes, func(a Axis) bool { return a.Name == axis.Name }) {
 		return &scenario.FieldError{Field: axis.Name, Message: "is varied twice: choose another parameter"}
+	}
+	if !slices.ContainsFunc(s.Points, func(p Point) bool { return len(axis.targets(p.Scenario)) > 0 }) {
+		return errNoEffect(axis)
 	}
 	var points []Point
 	for _, value := range axis.Values {
@@ -163,14 +169,11 @@ func (s *Sweep) Varied() (names []string) {
 
 // Place names a point, as "disk.iops=3000, max_wal_size=1GB".
 func (s *Sweep) Place(p *Point) string {
-	place := ""
+	var parts []string
 	for i, axis := range s.Axes {
-		if i > 0 {
-			place += ", "
-		}
-		place += axis.Name + "=" + p.Values[i]
+		parts = append(parts, axis.Name+"="+p.Values[i])
 	}
-	return place
+	return strings.Join(parts, ", ")
 }
 
 // Find names the run of the sweep that has a scenario, as Place does.
@@ -269,9 +272,8 @@ func (s *Sweep) Unreached(axis Axis) (lanes []int) {
 	if axis.InLanes() {
 		return nil
 	}
-	overriding := s.Base.LanesOverriding(axis.Name)
-	for i := range s.Lanes {
-		if slices.Contains(overriding, "lanes["+strconv.Itoa(i)+"]") {
+	for i, lane := range s.Base.Lanes {
+		if lane.Overrides(axis.Field) {
 			lanes = append(lanes, i)
 		}
 	}
