@@ -12,6 +12,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 
 	"walsim/internal/usertext"
@@ -89,7 +90,10 @@ func Find(ctx context.Context, facts *paste.Facts, answers question.Answers, pri
 	}
 	p := &planner{Runner: trial.NewRunner(ctx, progress, usualRuns)}
 	p.Plan = Plan{Version: Version, ObjectiveS: known[question.Objective].Number, Supervisor: known[question.Supervisor].Text, Prices: prices}
-	for _, step := range []func() error{func() error { return p.describe(facts, known) }, p.measureLoad, p.choose, p.trace, p.compareRoutes} {
+	if err := p.describe(facts, answers, known); err != nil {
+		return nil, err
+	}
+	for _, step := range []func() error{p.measureLoad, p.choose, p.trace, p.compareRoutes} {
 		if err := step(); err != nil {
 			return nil, err
 		}
@@ -128,12 +132,10 @@ func (p *planner) note(format string, args ...any) {
 const assumedDatabase = "100GB"
 
 // describe takes the user's system from the adviser, fitted to the log if there is one.
-func (p *planner) describe(facts *paste.Facts, known question.Known) (err error) {
-	answers := question.Answers{question.DatabaseSize: assumedDatabase}
-	for name := range known {
-		answers[name] = known[name].Text
-	}
+func (p *planner) describe(facts *paste.Facts, answers question.Answers, known question.Known) (err error) {
 	if !known.Has(question.DatabaseSize) {
+		answers = maps.Clone(answers)
+		answers[question.DatabaseSize] = assumedDatabase
 		p.Assumed = append(p.Assumed, question.DatabaseSize)
 	}
 	if p.system, p.advice, err = advice.Describe(p.Runner, facts, answers); err != nil {

@@ -51,7 +51,7 @@ func Parse(data []byte) (List, error) {
 	if len(data) > MaxBytes {
 		return list, fmt.Errorf("prices: use at most %s", scenario.Size(MaxBytes))
 	}
-	text, err := usertext.Decode(data)
+	text, err := usertext.JSON(data)
 	if err != nil {
 		return list, fmt.Errorf("prices: %w", err)
 	}
