@@ -73,8 +73,8 @@ func choice[T ~string](at func(*Scenario) *T, choices ...T) Field {
 	return field
 }
 
-func describe(name, preset string, field Field, help string) Field {
-	field.Name, field.Default, field.Help = name, preset, help
+func describe(name, byDefault string, field Field, help string) Field {
+	field.Name, field.Default, field.Help = name, byDefault, help
 	if group, _, dotted := strings.Cut(name, "."); dotted {
 		field.Group = Group(group)
 	}

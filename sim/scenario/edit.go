@@ -64,7 +64,8 @@ func (s Scenario) SetAll(changes []string) (Scenario, error) {
 			return s, &FieldError{Field: usertext.Clip(change), Message: "write NAME=VALUE, such as shared_buffers=1GB"}
 		}
 		var err error
-		if s, err = s.Set(name, value); err != nil {
+		s, err = s.Set(name, value)
+		if err != nil {
 			return s, err
 		}
 	}
@@ -73,7 +74,7 @@ func (s Scenario) SetAll(changes []string) (Scenario, error) {
 
 func unknownName(name string) error {
 	group, key, _ := strings.Cut(name, ".")
-	if slices.Contains(Groups, Group(group)) {
+	if slices.Contains(groups, Group(group)) {
 		return unknown(group+".", key, Group(group).keys())
 	}
 	var names []string

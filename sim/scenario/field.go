@@ -27,8 +27,8 @@ const (
 	TargetGroup   Group = "target"
 )
 
-// Groups lists the objects, in the order of a file.
-var Groups = []Group{WorkloadGroup, CrashGroup, SettingsGroup, DiskGroup, HostGroup, ResumeGroup, PricesGroup, StandbyGroup, ArchiveGroup, TargetGroup}
+// groups lists the objects, in the order of a file.
+var groups = []Group{WorkloadGroup, CrashGroup, SettingsGroup, DiskGroup, HostGroup, ResumeGroup, PricesGroup, StandbyGroup, ArchiveGroup, TargetGroup}
 
 // Field describes one settable name.
 type Field struct {

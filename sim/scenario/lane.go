@@ -59,7 +59,8 @@ func (s Scenario) lanePlans() ([]LanePlan, error) {
 	plans := make([]LanePlan, len(lanes))
 	for at := range lanes {
 		var err error
-		if plans[at], err = s.lanePlan(index("lanes", at)+".", &lanes[at]); err != nil {
+		plans[at], err = s.lanePlan(index("lanes", at)+".", &lanes[at])
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -75,7 +76,8 @@ func (s Scenario) lanePlans() ([]LanePlan, error) {
 
 // lanePlan also leaves the lane's values in their usual spelling.
 func (s Scenario) lanePlan(prefix string, lane *Lane) (plan LanePlan, err error) {
-	if plan.Strategy, err = strategy.Parse(cmp.Or(lane.Strategy, strategy.Baseline.String())); err != nil {
+	plan.Strategy, err = strategy.Parse(cmp.Or(lane.Strategy, strategy.Baseline.String()))
+	if err != nil {
 		return plan, faultf(prefix+"strategy", "%v", err)
 	}
 	if utf8.RuneCountInString(lane.Label) > MaxLabel || strings.ContainsFunc(lane.Label, unicode.IsControl) {
@@ -87,10 +89,12 @@ func (s Scenario) lanePlan(prefix string, lane *Lane) (plan LanePlan, err error)
 	}
 	lane.adopt(own)
 	seen := s.asSeenBy(*lane)
-	if plan.Settings, err = seen.Settings.resolve(prefix); err != nil {
+	plan.Settings, err = seen.Settings.resolve(prefix)
+	if err != nil {
 		return plan, err
 	}
-	if plan.Route, err = seen.routePlan(prefix, own); err != nil {
+	plan.Route, err = seen.routePlan(prefix, own)
+	if err != nil {
 		return plan, err
 	}
 	if plan.Route.Via == ViaRestart {

@@ -46,7 +46,8 @@ func (n node) members(path string, visit func(key string, value node) error) err
 	for err == nil && decoder.More() {
 		var token json.Token
 		var value json.RawMessage
-		if token, err = decoder.Token(); err != nil {
+		token, err = decoder.Token()
+		if err != nil {
 			break
 		}
 		key := strings.ToLower(fmt.Sprint(token))
@@ -54,7 +55,8 @@ func (n node) members(path string, visit func(key string, value node) error) err
 			return faultf(strings.TrimPrefix(path+"."+usertext.Clip(key), "."), "is given twice: keep one")
 		}
 		seen[key] = true
-		if err = decoder.Decode(&value); err == nil {
+		err = decoder.Decode(&value)
+		if err == nil {
 			err = visit(key, node(value))
 		}
 	}

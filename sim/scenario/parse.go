@@ -58,7 +58,7 @@ func (s *Scenario) readMember(key string, value node) error {
 		return nil
 	case key == "lanes":
 		return readList(&s.Lanes, key, value, MaxLanes, (*Lane).read)
-	case slices.Contains(Groups, Group(key)):
+	case slices.Contains(groups, Group(key)):
 		return s.readGroup("", Group(key), value)
 	}
 	return s.readField("", TopLevel, key, value)
@@ -96,7 +96,7 @@ func (g Group) members() []string {
 	case CrashGroup:
 		keys = append(keys, "again")
 	case TopLevel:
-		for _, group := range Groups {
+		for _, group := range groups {
 			keys = append(keys, string(group))
 		}
 		keys = append(keys, "lanes", "version")

@@ -31,17 +31,21 @@ func (s Scenario) Resolve() (Plan, error) {
 		Resume: ResumePlan{Clients: *s.Resume.Clients, For: duration(s.Resume.ForS), Scan: s.Resume.Scan},
 	}
 	plan.Host.PriceChanges = s.Prices.plan()
-	if plan.Settings, err = s.Settings.resolve(""); err != nil {
+	plan.Settings, err = s.Settings.resolve("")
+	if err != nil {
 		return Plan{}, err
 	}
-	if plan.Disk, err = s.Disk.resolve(""); err != nil {
+	plan.Disk, err = s.Disk.resolve("")
+	if err != nil {
 		return Plan{}, err
 	}
-	if plan.Crash, err = s.Crash.plan(); err != nil {
+	plan.Crash, err = s.Crash.plan()
+	if err != nil {
 		return Plan{}, err
 	}
 	plan.Workload = s.Workload.plan(plan.Settings)
-	if plan.Lanes, err = s.lanePlans(); err != nil {
+	plan.Lanes, err = s.lanePlans()
+	if err != nil {
 		return Plan{}, err
 	}
 	plan.Crash.KeepsArchive = slices.ContainsFunc(plan.Lanes, func(l LanePlan) bool { return l.Route.Via != ViaRestart })

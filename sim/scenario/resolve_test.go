@@ -83,7 +83,8 @@ func TestSetAndGet(t *testing.T) {
 	s := original
 	for _, change := range [][2]string{{"Shared_Buffers", "1024MB"}, {"crash.after_s", "9"}, {"crash.kind", "power"}, {"disk.iops", ""}, {"lanes[1].settings.wal_recycle", "no"}, {"lanes[0].strategy", "instant"}} {
 		var err error
-		if s, err = s.Set(change[0], change[1]); err != nil {
+		s, err = s.Set(change[0], change[1])
+		if err != nil {
 			t.Fatal(err)
 		}
 	}

@@ -233,7 +233,7 @@ func planOfRoute(r Route) RoutePlan {
 	const millisecond, mebibyte = 0.001, 1 << 20
 	link, archive := r.Standby, r.Archive
 	return RoutePlan{
-		Via: cmp.Or(r.Via, ViaRestart), Warm: r.Cache == CacheWarm, Detect: duration(orZero(r.DetectS)),
+		Via: r.Via, Warm: r.Cache == CacheWarm, Detect: duration(orZero(r.DetectS)),
 		Standby: StandbyPlan{
 			Sync: link.Sync, Latency: duration(orZero(link.LatencyMs) * millisecond), BytesPerS: int64(link.MiBPerS * mebibyte),
 			Query: duration(orZero(link.QueryS)), CutAt: duration(link.CutAtS), CutFor: duration(link.CutForS),

@@ -7,12 +7,6 @@ import (
 
 var anySize = size(0, maxBytes)
 
-// ParseSize reads a number of bytes, or a size such as "1.5GB".
-func ParseSize(text string) (Size, error) {
-	value, err := anySize.Parse(text)
-	return Size(value.Number), err
-}
-
 // String is exact, in the largest unit that divides the size.
 func (s Size) String() string { return anySize.Format(float64(s)) }
 
@@ -25,7 +19,8 @@ func (s Size) MarshalJSON() ([]byte, error) {
 }
 
 // UnmarshalJSON reads either form.
-func (s *Size) UnmarshalJSON(data []byte) (err error) {
-	*s, err = ParseSize(strings.Trim(string(data), `"`))
+func (s *Size) UnmarshalJSON(data []byte) error {
+	value, err := anySize.Parse(strings.Trim(string(data), `"`))
+	*s = Size(value.Number)
 	return err
 }

@@ -24,8 +24,8 @@ const (
 
 // A smaller measurement is allowed the error of one this large.
 const (
-	// ShortS is a time of which the server's start and a few syncs are a large part.
-	ShortS        = 1
+	// shortS is a time of which the server's start and a few syncs are a large part.
+	shortS        = 1
 	shortDrainS   = 5
 	littleTraffic = 100e6
 	smallLagShare = 1.0 / 8 // of the workload's WAL
@@ -89,7 +89,7 @@ func (c Case) Headline() Comparison {
 	case c.CatchesUp():
 		return shown("Fully recovered", Seconds, m.Seconds, p.Seconds).within(WorstError, 0)
 	}
-	return shown("Accepts connections", Seconds, m.Seconds, p.Seconds).within(WorstError, ShortS)
+	return shown("Accepts connections", Seconds, m.Seconds, p.Seconds).within(WorstError, shortS)
 }
 
 // Comparisons lists all of the case's figures, the Headline first.
@@ -132,7 +132,7 @@ func (c Case) phases() []Comparison {
 	m, p := c.Measured, c.Predicted
 	phases := []Comparison{shown("Redo or scan", Seconds, m.RedoS, p.RedoS), shown("Closing checkpoint", Seconds, m.CheckpointS, p.CheckpointS)}
 	for i := range phases {
-		phases[i].Allowed = phaseError * max(m.Seconds, ShortS)
+		phases[i].Allowed = phaseError * max(m.Seconds, shortS)
 	}
 	return append(phases, shown("Redo CPU, user", Seconds, m.RedoUserS, p.RedoUserS), shown("Redo CPU, system", Seconds, m.RedoSystemS, p.RedoSystemS))
 }
@@ -142,7 +142,7 @@ func (c Case) afterOpening() []Comparison {
 	m, p := c.Measured, c.Predicted
 	return slices.DeleteFunc([]Comparison{
 		shown("Fully recovered", Seconds, m.FullyRecoveredS, p.FullyRecoveredS).within(WorstError, shortDrainS),
-		shown("First table scan", Seconds, m.FirstScanS, p.FirstScanS).within(scanError, ShortS),
+		shown("First table scan", Seconds, m.FirstScanS, p.FirstScanS).within(scanError, shortS),
 		shown("Transactions after opening", Count, m.Transactions, p.Transactions).within(resumedError, 0),
 	}, func(c Comparison) bool { return c.Measured == 0 })
 }

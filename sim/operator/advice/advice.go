@@ -124,7 +124,7 @@ func (c *consultation) note(kind paste.NoteKind, format string, args ...any) {
 	c.Notes = append(c.Notes, paste.Note{Kind: kind, Text: fmt.Sprintf(format, args...)})
 }
 
-// crash is the logged attempt if it is a crash recovery, and otherwise nil.
+// crash is the attempt that got furthest, or nil unless the log is of a crash recovery.
 func (c *consultation) crash() *diagnosis.Attempt {
 	if c.Logged == nil || c.Logged.Route != diagnosis.Restart {
 		return nil

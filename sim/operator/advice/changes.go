@@ -118,7 +118,8 @@ func (c *consultation) inNormalRunning(y yardstick, plan scenario.Plan) (all []c
 		add("Keep old WAL files from piling up", "Watching the archiver and the replication slots.", true, "crash.old_segments", "0")
 	}
 	if settings.MaxWALSize >= 8*settings.WALSegmentSize && settings.CheckpointTimeout.Seconds() >= 60 && !c.Worst.Behind {
-		size, timeout := scenario.Size(settings.MaxWALSize>>21<<20).String(), fmt.Sprintf("%.0fs", settings.CheckpointTimeout.Seconds()/2)
+		const mb = 1 << 20 // the unit of max_wal_size
+		size, timeout := scenario.Size(settings.MaxWALSize/2/mb*mb).String(), fmt.Sprintf("%.0fs", settings.CheckpointTimeout.Seconds()/2)
 		halved := y.setup
 		halved.WALBytes /= 2
 		addSetting(Change{Title: "Halve max_wal_size and checkpoint_timeout", Price: "Twice as many checkpoints, and their writes."},
@@ -173,7 +174,7 @@ func (c *consultation) try(y yardstick, each candidate) (Change, error) {
 	lane := outcome.Lane()
 	change.Seconds = c.rebased(lane, false)
 	if a := c.crash(); each.sameWork && a != nil && a.RedoCPUS() != nil {
-		leastS := *a.RedoCPUS() / min(1, cmp.Or(each.setup.Host.CPUQuota, 1))
+		leastS := *a.RedoCPUS() / each.setup.RedoCores()
 		change.Seconds += max(0, min(leastS, *cmp.Or(a.RedoS, &leastS))-c.rebasedPhase(lane, diagnosis.Redo, false))
 	}
 	// The worst moment's figure is not always its run's. No change is credited with what was added to it.

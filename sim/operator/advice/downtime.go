@@ -20,7 +20,7 @@ func (c *consultation) timeDowntime() error {
 		return c.timeGivenWAL()
 	case c.State == diagnosis.Opened:
 		c.addUnlogged()
-	case c.Cause == diagnosis.Stalled || c.crash() == nil:
+	case c.Cause == diagnosis.Stalled || c.crash() == nil: // nothing tells how long it will go on
 	case c.State == diagnosis.Looping:
 		left := c.timeLeft(c.Logged)
 		left.add(c.Logged.ProvenS, c.Logged.ProvenS, c.Logged.ProvenS)

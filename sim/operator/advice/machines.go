@@ -58,7 +58,8 @@ func (c *consultation) fitMachines() (err error) {
 	c.cycleSetup = best.Setup
 	if byCheckpoints {
 		best.Setup = c.withWAL(best.Setup, c.WALBytes)
-		if best.Outcome, err = c.Try("Your database", best.Setup); err != nil {
+		best.Outcome, err = c.Try("Your database", best.Setup)
+		if err != nil {
 			return err
 		}
 	}
@@ -107,6 +108,9 @@ func (c *consultation) withWAL(s trial.Setup, walBytes int64) trial.Setup {
 }
 
 func checkOf(m *fit.Machine) *Check {
+	if len(m.Checks) == 0 {
+		return nil
+	}
 	check := &Check{Phases: m.Checks, Missed: m.Missed(), RedoOnly: true}
 	for _, phase := range m.Checks {
 		if phase.Phase != fit.RedoCPU {
@@ -115,23 +119,20 @@ func checkOf(m *fit.Machine) *Check {
 			check.RedoOnly = check.RedoOnly && phase.Phase == diagnosis.Redo
 		}
 	}
-	if len(m.Checks) == 0 {
-		return nil
-	}
 	return check
 }
 
 // redoCause goes by the fitted run, where the log gives no CPU time.
 func redoCause(lane *result.Recovery, s trial.Setup) diagnosis.Cause {
-	if fit.Simulated(lane, fit.RedoCPU)/min(1, cmp.Or(s.Host.CPUQuota, 1)) >= lane.RedoS/2 {
+	if fit.Simulated(lane, fit.RedoCPU)/s.RedoCores() >= lane.RedoS/2 {
 		return diagnosis.RedoCPU
 	}
 	return diagnosis.RedoDisk
 }
 
-// rebased is a run's time to accept, on the footing of the log. What the engine
-// has no mechanism for is carried over. What the fit left unexplained in a
-// phase is carried over too or, with grows, goes up and down with that phase.
+// rebased is a run's time to accept connections, corrected so that the fitted run would give the
+// log's time. Phases that the engine lacks are added as logged. The fit's error in a phase is
+// added too, or with grows, for a run with another amount of WAL, it is scaled with that phase.
 func (c *consultation) rebased(lane *result.Recovery, grows bool) (seconds float64) {
 	for _, phase := range modelled {
 		seconds += c.rebasedPhase(lane, phase, grows)

@@ -50,7 +50,8 @@ func (c *consultation) runSteadily(widen func(seconds float64)) error {
 	}
 	if outcome.DiskOverloaded() && c.believes(outcome) {
 		c.steady = c.steady.Crowded()
-		if outcome, err = c.Try(stage, c.steady); err != nil {
+		outcome, err = c.Try(stage, c.steady)
+		if err != nil {
 			return err
 		}
 	}
@@ -90,7 +91,7 @@ func (c *consultation) believes(outcome trial.Outcome) bool {
 	day := outcome.Workload.Everyday
 	switch {
 	case day.OverloadedBy != "" && (!outcome.DiskOverloaded() || c.WALRate == 0):
-		return false // our clients or our rate are at fault
+		return false // it fell behind for want of simulated clients, or at a rate that was only a guess
 	case c.WALRate > 0 && c.WALRate <= c.Log.Checkpoints.WALRate && !c.Worst.Behind:
 		// The log shows the real server keeping up with this rate.
 		return day.OverloadedBy == "" && !day.CheckpointsBehind

@@ -155,14 +155,7 @@ func (a *Attempt) asFarAs(other *Attempt) bool {
 }
 
 // Took gives a phase's seconds, and whether the log times it.
-func (a *Attempt) Took(phase Phase) (spent Spent, timed bool) {
-	for _, spent := range a.Phases {
-		if spent.Phase == phase {
-			return spent, true
-		}
-	}
-	return Spent{Phase: phase}, false
-}
+func (a *Attempt) Took(phase Phase) (spent Spent, timed bool) { return phase.Among(a.Phases) }
 
 // RedoCPUS is redo's time on a core, or nil if the log does not give it.
 func (a *Attempt) RedoCPUS() *float64 {

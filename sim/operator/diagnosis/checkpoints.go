@@ -50,7 +50,7 @@ func (m *checkpointMeter) take(e log.Event) {
 	case log.CheckpointStarts:
 		m.started = e
 	case log.CheckpointDone:
-		began := cmp.Or(e.At.Less(e.Checkpoint.TotalS), m.started.At)
+		began := cmp.Or(e.At.Minus(e.Checkpoint.TotalS), m.started.At)
 		sinceLast := cmp.Or(m.previous.Until(began), m.warned)
 		m.add(*e.Checkpoint, m.started.Kind, sinceLast, m.given)
 		m.impossible = cmp.Or(m.impossible, impossibleCheckpoint(e, sinceLast))

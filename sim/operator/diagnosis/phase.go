@@ -33,15 +33,25 @@ type Spent struct {
 	AtLeast bool `json:"at_least,omitempty"`
 }
 
+// Among finds the phase's time, and reports whether it is there.
+func (p Phase) Among(phases []Spent) (spent Spent, timed bool) {
+	for _, spent := range phases {
+		if spent.Phase == p {
+			return spent, true
+		}
+	}
+	return Spent{Phase: p}, false
+}
+
 // stage is how far a start got.
 type stage int
 
 const (
 	inStopping stage = iota
 	inSync
-	inCleanup
+	inCleanup // ResetUnloggedRelations(UNLOGGED_RELATION_CLEANUP)
 	inRedo
-	inInit
+	inInit // ResetUnloggedRelations(UNLOGGED_RELATION_INIT)
 	inCheckpoint
 	finished
 )
@@ -95,7 +105,7 @@ func (s *start) stated() (seconds [finished]*float64) {
 // A line that gives its elapsed time also tells when its stage began.
 func (s *start) marks(reached stage) (marks [finished + 1]log.Stamp) {
 	at := func(step log.Step) log.Stamp { return s.latest(step).At }
-	since := func(e log.Event) log.Stamp { return e.At.Less(e.Elapsed) }
+	since := func(e log.Event) log.Stamp { return e.At.Minus(e.Elapsed) }
 	marks[inSync] = cmp.Or(s.first(log.ServerRestarts, log.ServerStarts, log.CleanStart, log.CleanStandbyStart, log.Interrupted).At, since(s.first(log.Syncing)))
 	if s.firsts[0].Step == log.ProcessCrashed {
 		marks[inStopping] = s.firsts[0].At
@@ -115,7 +125,7 @@ func (s *start) marks(reached stage) (marks [finished + 1]log.Stamp) {
 	if reached > inRedo && s.route() == Restart {
 		marks[inInit] = cmp.Or(marks[inInit], at(log.EndOfWAL))
 	}
-	marks[inCheckpoint] = cmp.Or(at(log.ClosingCheckpointStarts), at(log.CheckpointDone).Less(s.stated()[inCheckpoint]))
+	marks[inCheckpoint] = cmp.Or(at(log.ClosingCheckpointStarts), at(log.CheckpointDone).Minus(s.stated()[inCheckpoint]))
 	marks[finished] = cmp.Or(at(log.Ready), at(log.CheckpointDone))
 
 	// The two walks for unlogged relations are brief unless the log shows otherwise.

@@ -55,7 +55,7 @@ func replayOf(s *start, a *Attempt, given Given) *Replay {
 		case log.RestartpointDone:
 			r.Restartpoints++
 			r.LongestRestartpointS = max(r.LongestRestartpointS, *cmp.Or(e.Checkpoint.TotalS, new(0.0)))
-			began := e.At.Less(e.Checkpoint.TotalS)
+			began := e.At.Minus(e.Checkpoint.TotalS)
 			distances.add(previous, began, e.Checkpoint.Distance)
 			previous = began
 		case log.Trouble:

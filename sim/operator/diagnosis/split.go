@@ -137,7 +137,7 @@ func (s *start) isClosedBy(e log.Event) bool {
 	if s.has(log.CheckpointDone) || !s.pastSync() && !s.has(log.UnloggedInit) {
 		return false
 	}
-	began := e.At.Less(e.Checkpoint.TotalS)
+	began := e.At.Minus(e.Checkpoint.TotalS)
 	if s.has(log.ClosingCheckpointStarts) {
 		late, _ := began.Sub(s.latest(log.ClosingCheckpointStarts).At)
 		return late < slackS

@@ -35,14 +35,6 @@ type Evidence struct {
 	Shape        paste.Shape
 }
 
-func (e Evidence) phase(phase diagnosis.Phase) (diagnosis.Spent, bool) {
-	at := slices.IndexFunc(e.Phases, func(spent diagnosis.Spent) bool { return spent.Phase == phase })
-	if at < 0 {
-		return diagnosis.Spent{}, false
-	}
-	return e.Phases[at], true
-}
-
 // TimesTheMachine reports whether the log shows redo or the checkpoint for long enough to tell one machine from another.
 func (e Evidence) TimesTheMachine() bool {
 	return slices.ContainsFunc(e.Phases, func(spent diagnosis.Spent) bool { return spent.Phase != diagnosis.Sync && spent.Seconds >= 1 })
@@ -192,7 +184,7 @@ func (s search) otherGuesses(best Machine, shapes []candidate) (all []guess) {
 	case cold && !s.given.Cache && best.Reads < 0.7:
 		changed("every file still in the page cache", "crash.cache", string(scenario.CacheWarm))
 	}
-	redo, timed := s.phase(diagnosis.Redo)
+	redo, timed := diagnosis.Redo.Among(s.Phases)
 	const busy = 0.6
 	if !s.given.CPULimit && !diskExplainsIt && timed && s.CPUS != nil && *s.CPUS < busy*redo.Seconds && *s.CPUS > 0.05*redo.Seconds {
 		cores := number(*s.CPUS / redo.Seconds * 1.03)

@@ -38,13 +38,13 @@ func (s search) shapes(base trial.Setup) ([]candidate, error) {
 		slices.SortStableFunc(tried, func(a, b candidate) int { return cmp.Compare(a.misfit, b.misfit) })
 		return nil
 	}
-	grid := []trial.Setup{base}
 	const leastWAL = 4 << 20 // less has no shape to speak of
 	hasShape := base.WALBytes >= leastWAL && (s.TimesTheMachine() || s.DirtyBuffers > 0 || s.Shape.Known())
 	if !hasShape || base.Workload.Kind == scenario.Load {
 		err := try(base)
 		return tried, err
 	}
+	grid := []trial.Setup{base}
 	for _, spread := range spreads {
 		if spread < base.Spread()/1.2 {
 			grid = append(grid, base.WithSpread(spread))
@@ -108,7 +108,7 @@ func (s search) misfit(setup trial.Setup, o trial.Outcome, base trial.Setup) (su
 		simulated := Simulated(lane, spent.Phase)
 		if spent.Phase == diagnosis.Redo && s.CPUS != nil {
 			// The CPU's speed comes later. It adds to the waits, or hides behind them.
-			atTrueSpeed := simulated + (*s.CPUS-Simulated(lane, RedoCPU))/cores(setup)
+			atTrueSpeed := simulated + (*s.CPUS-Simulated(lane, RedoCPU))/setup.RedoCores()
 			simulated = max(min(spent.Seconds, max(simulated, atTrueSpeed)), min(simulated, atTrueSpeed), 0)
 		}
 		if spent.Phase != diagnosis.Sync {
@@ -117,9 +117,6 @@ func (s search) misfit(setup trial.Setup, o trial.Outcome, base trial.Setup) (su
 	}
 	return sum
 }
-
-// cores is how much of a core redo can have.
-func cores(s trial.Setup) float64 { return min(1, cmp.Or(s.Host.CPUQuota, 1)) }
 
 // rivalShape is the likeliest of those that differ clearly from the best, if the evidence allows it.
 func rivalShape(ranked []candidate) (candidate, bool) {

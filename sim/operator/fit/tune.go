@@ -43,7 +43,8 @@ func (s search) tune(what string, c candidate) (m Machine, err error) {
 		return m, err
 	}
 	s.tuneSync(&m)
-	if m.Outcome, err = s.Try(stage, m.Setup); err != nil {
+	m.Outcome, err = s.Try(stage, m.Setup)
+	if err != nil {
 		return m, err
 	}
 	// The workload has now run on that disk too, and its crash differs a little.
@@ -58,7 +59,7 @@ func (s search) tune(what string, c candidate) (m Machine, err error) {
 
 func (s search) tuneCPU(m *Machine, stale bool) (err error) {
 	speed := s.speedFor(m)
-	// Searching the pool needs no system call.
+	// Replaying a drop searches all of shared_buffers (DropRelationsAllBuffers), which takes no system call.
 	inUserSpace := s.CPUS != nil && *s.UserS > 0.75**s.CPUS
 	if speed < 4*slowestCPU && inUserSpace && !s.given.Drops && m.Setup.Workload.Kind != scenario.Load {
 		if err := s.tryDrops(m); err != nil {
@@ -100,7 +101,8 @@ func (s search) tuneSpread(m *Machine) error {
 		next.Setup = m.Setup.WithSpread(m.Setup.Spread() * math.Exp(slower(m)/response))
 		next.Setup.WrittenBytes = min(next.Setup.WrittenBytes, s.mostWritten)
 		var err error
-		if next.Outcome, err = s.Try(stage, next.Setup); err != nil {
+		next.Outcome, err = s.Try(stage, next.Setup)
+		if err != nil {
 			return err
 		}
 		if err := s.tuneCPU(&next, false); err != nil || off(&next) >= off(m) {
@@ -115,14 +117,14 @@ func (s search) tuneSpread(m *Machine) error {
 func (s search) speedFor(m *Machine) float64 {
 	const measurableS = 0.2
 	simulated := Simulated(m.Outcome.Lane(), RedoCPU)
-	redo, timed := s.phase(diagnosis.Redo)
+	redo, timed := diagnosis.Redo.Among(s.Phases)
 	switch {
 	case s.CPUS != nil && max(*s.CPUS, simulated) >= measurableS:
 		return simulated / max(*s.CPUS, 0.01)
 	case timed && !redo.AtLeast && redo.Seconds >= 1:
 		// Redo was on a core for no longer than it took.
 		const mostOfIt = 0.8
-		return max(1, simulated/cores(m.Setup)/(mostOfIt*redo.Seconds))
+		return max(1, simulated/m.Setup.RedoCores()/(mostOfIt*redo.Seconds))
 	}
 	return 1
 }
@@ -209,8 +211,8 @@ func (s search) tuneDisk(m *Machine, disk hardware.Disk, steps int, on func(scen
 		return nil
 	}
 	reads, writes := knob{factor: m.Reads}, knob{factor: m.Writes}
-	reads.logged, reads.timed = s.phase(diagnosis.Redo)
-	writes.logged, writes.timed = s.phase(diagnosis.Checkpoint)
+	reads.logged, reads.timed = diagnosis.Redo.Among(s.Phases)
+	writes.logged, writes.timed = diagnosis.Checkpoint.Among(s.Phases)
 	cached := m.Outcome.Lane().Device.ReadBytes < m.Setup.WALBytes/10
 	readsFollow := !reads.timed || reads.logged.Seconds < 1 || cached
 	writesFollow := !writes.timed || writes.logged.AtLeast && !readsFollow
@@ -220,7 +222,7 @@ func (s search) tuneDisk(m *Machine, disk hardware.Disk, steps int, on func(scen
 	}
 	for range steps {
 		lane := m.Outcome.Lane()
-		turned := !readsFollow && reads.turn(lane.RedoS, Simulated(lane, RedoCPU)/cores(m.Setup), allowed)
+		turned := !readsFollow && reads.turn(lane.RedoS, Simulated(lane, RedoCPU)/m.Setup.RedoCores(), allowed)
 		turned = writes.turn(Simulated(lane, diagnosis.Checkpoint), 0, allowed) || turned
 		if !turned {
 			break
@@ -233,7 +235,8 @@ func (s search) tuneDisk(m *Machine, disk hardware.Disk, steps int, on func(scen
 		}
 		m.Reads, m.Writes = reads.factor, writes.factor
 		m.Setup = m.Setup.OnDisk(m.Alike(disk))
-		if m.Outcome, err = s.Try(stage, on(m.Setup.Disk)); err != nil {
+		m.Outcome, err = s.Try(stage, on(m.Setup.Disk))
+		if err != nil {
 			return err
 		}
 	}
@@ -269,7 +272,7 @@ func (m *Machine) Alike(disk hardware.Disk) scenario.Disk {
 
 // tuneSync spreads what is left of the time before redo over the files. syncfs does not visit them.
 func (s search) tuneSync(m *Machine) {
-	logged, timed := s.phase(diagnosis.Sync)
+	logged, timed := diagnosis.Sync.Among(s.Phases)
 	left := logged.Seconds - m.Outcome.Lane().BeforeRedoS
 	files, _ := strconv.ParseFloat(m.Setup.Get("host.files"), 64)
 	if timed && left > toleranceS/5 && files > 0 && m.Setup.Get("recovery_init_sync_method") == "fsync" && m.Setup.Get("fsync") == "on" {

@@ -160,7 +160,8 @@ func TestTheRedoRangeBecomesTheCrash(t *testing.T) {
 	}
 	restarted := slices.Clone(recovery)
 	restarted[0][1] = "all server processes terminated; reinitializing"
-	if s, _, _ = mustRead(t, written(stderrForm, restarted)).Scenario(); s.Crash.Cache != scenario.CacheKept {
+	s, _, _ = mustRead(t, written(stderrForm, restarted)).Scenario()
+	if s.Crash.Cache != scenario.CacheKept {
 		t.Errorf("the cache is %s after a backend's crash", s.Crash.Cache)
 	}
 }

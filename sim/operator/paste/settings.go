@@ -63,11 +63,12 @@ func (r *reader) readSettingsLine(line string) {
 			r.assign(name, m[2])
 		}
 	}
-	skip := lead().FindStringSubmatchIndex(line)
-	if skip[2] >= 0 {
-		skip[1] = skip[2]
+	match := lead().FindStringSubmatchIndex(line)
+	start := match[1]
+	if name := match[2]; name >= 0 { // after docker compose's prefix, lead has also matched the name
+		start = name
 	}
-	r.readAssignment(strings.TrimSpace(line[skip[1]:]))
+	r.readAssignment(strings.TrimSpace(line[start:]))
 	for _, name := range released {
 		if _, after, ok := strings.Cut(line, name); ok && strings.HasPrefix(strings.TrimSpace(after), "=") {
 			r.mention(name)

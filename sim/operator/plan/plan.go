@@ -138,7 +138,8 @@ func (p *planner) describe(facts *paste.Facts, answers question.Answers, known q
 		answers[question.DatabaseSize] = assumedDatabase
 		p.Assumed = append(p.Assumed, question.DatabaseSize)
 	}
-	if p.system, p.advice, err = advice.Describe(p.Runner, facts, answers); err != nil {
+	p.system, p.advice, err = advice.Describe(p.Runner, facts, answers)
+	if err != nil {
 		return err
 	}
 	p.Notes = slices.DeleteFunc(p.advice.Notes, func(n paste.Note) bool { return n.Kind == paste.Missing })
@@ -168,7 +169,8 @@ func (p *planner) sizePool(facts *paste.Facts, known question.Known, memory int6
 	if p.system.IsSet("shared_buffers") {
 		return
 	}
-	pool := scenario.Size(max(128<<20, min(memory/4, p.DatabaseBytes)>>27<<27))
+	const step = 128 * mib
+	pool := scenario.Size(max(step, min(memory/4, p.DatabaseBytes)/step*step))
 	p.system, p.knowsPool = p.system.With("shared_buffers", pool.String()), known.Has(question.Memory)
 	p.note("shared_buffers is %s, with %s of memory", pool, scenario.Size(memory))
 	if !p.knowsPool {

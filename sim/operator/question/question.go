@@ -125,7 +125,7 @@ func (a Answers) Check() (Known, error) {
 		}
 		value, err := All[at].read(a[name])
 		if err != nil {
-			return nil, &scenario.FieldError{Field: string(name), Message: fmt.Sprint(err)}
+			return nil, &scenario.FieldError{Field: string(name), Message: err.Error()}
 		}
 		known[name] = value
 	}

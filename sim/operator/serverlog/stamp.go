@@ -106,8 +106,8 @@ func (s Stamp) Until(later Stamp) *float64 {
 	return &seconds
 }
 
-// Less is so many seconds earlier. It is unknown if either is.
-func (s Stamp) Less(seconds *float64) Stamp {
+// Minus is so many seconds earlier. It is unknown if either is.
+func (s Stamp) Minus(seconds *float64) Stamp {
 	const century = 100 * 365 * 24 * 60 * 60
 	if !s.Known() || seconds == nil || *seconds > century {
 		return Stamp{}

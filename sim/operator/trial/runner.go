@@ -33,6 +33,12 @@ type Outcome struct {
 // Lane is its recovery.
 func (o Outcome) Lane() *result.Recovery { return &o.Recoveries[0] }
 
+// DiskOverloaded reports whether the disk's limits kept the clients from their rate.
+func (o Outcome) DiskOverloaded() bool {
+	limit := o.Workload.Everyday.OverloadedBy
+	return limit == result.LimitIOPS || limit == result.LimitThroughput
+}
+
 // Sustain runs a steady setup, with more clients or cores if only those keep it from its rate.
 // They are the workload's own, and say nothing about the user's system. It returns the setup that ran.
 func (r *Runner) Sustain(stage string, s Setup) (Setup, Outcome, error) {
@@ -48,12 +54,6 @@ func (r *Runner) Sustain(stage string, s Setup) (Setup, Outcome, error) {
 		s.Workload.Clients = min(more*s.Workload.Clients, mostClients)
 		s.Host.Cores = max(s.Host.Cores, s.Workload.Clients)
 	}
-}
-
-// DiskOverloaded reports whether the disk's limits kept the clients from their rate.
-func (o Outcome) DiskOverloaded() bool {
-	limit := o.Workload.Everyday.OverloadedBy
-	return limit == result.LimitIOPS || limit == result.LimitThroughput
 }
 
 // Try runs a setup whose first lane must open.

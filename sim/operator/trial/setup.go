@@ -48,7 +48,7 @@ const (
 	loadWALPerScale = 12e6   // a little under what loading writes, so that the load outlasts the crash
 	// imageRatio is about how many times more WAL a transaction writes with a page image than without.
 	imageRatio = 16
-	// widestSpread is the database, in multiples of TouchedBytes, past which hardly a page is changed twice.
+	// widestSpread is the database, in multiples of touchedBytes, past which hardly a page is changed twice.
 	widestSpread = 32
 )
 
@@ -61,23 +61,26 @@ const (
 	simulatedDrops       = 1000
 )
 
-// TouchedBytes is about how much of a very large database the WAL would change.
-func (s Setup) TouchedBytes() float64 {
+// touchedBytes is about how much of a very large database the WAL would change.
+func (s Setup) touchedBytes() float64 {
 	if s.Get("full_page_writes") == "off" {
 		return imageRatio * float64(s.WALBytes)
 	}
 	return float64(s.WALBytes)
 }
 
-// Spread is the written part of the database, in multiples of TouchedBytes.
+// Spread is the written part of the database, in multiples of touchedBytes.
 // Under 1, pages are changed again and again, and small records outweigh images.
-func (s Setup) Spread() float64 { return float64(s.WrittenBytes) / max(1, s.TouchedBytes()) }
+func (s Setup) Spread() float64 { return float64(s.WrittenBytes) / max(1, s.touchedBytes()) }
 
 // WithSpread sizes the written part of the database.
 func (s Setup) WithSpread(spread float64) Setup {
-	s.WrittenBytes = int64(spread * s.TouchedBytes())
+	s.WrittenBytes = int64(spread * s.touchedBytes())
 	return s
 }
+
+// RedoCores is how much of a core redo can have, since it is one process.
+func (s Setup) RedoCores() float64 { return min(1, cmp.Or(s.Host.CPUQuota, 1)) }
 
 // Steady is the same system with checkpoints running, crashed at its worst moment with a cold cache.
 // It writes so many bytes of WAL a second, or with 0 as many as it can.
@@ -119,12 +122,13 @@ func (s Setup) Build() (scenario.Scenario, error) {
 	if made.Crash.AfterTransactions == 0 && !steady {
 		made.Crash.AfterWALBytes = scenario.Size(min(max(1, s.WALBytes), int64(Largest("crash.after_wal_bytes"))))
 	}
-	made.Workload.Scale = scaleOf(min(float64(s.WrittenBytes), widestSpread*s.TouchedBytes()) / bytesPerScale)
-	if steady { // how much of the database is cached now matters
-		made.Workload.Scale = scaleOf(float64(s.WrittenBytes) / bytesPerScale)
-	}
-	if made.Workload.Kind == scenario.Load {
+	switch {
+	case made.Workload.Kind == scenario.Load:
 		made.Workload.Scale = scaleOf(float64(s.WALBytes) / loadWALPerScale)
+	case steady: // its pace depends on how much of the database is cached
+		made.Workload.Scale = scaleOf(float64(s.WrittenBytes) / bytesPerScale)
+	default:
+		made.Workload.Scale = scaleOf(min(float64(s.WrittenBytes), widestSpread*s.touchedBytes()) / bytesPerScale)
 	}
 	plan, err := made.Resolve()
 	if err != nil {

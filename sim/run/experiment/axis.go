@@ -13,8 +13,8 @@ import (
 	"walsim/sim/scenario"
 )
 
-// MaxValues bounds an axis.
-const MaxValues = 24
+// maxValues bounds an axis.
+const maxValues = 24
 
 // EveryLane, before a field's name, sets it in each lane and not in the scenario.
 // So "lanes.disk.iops" recovers one crash on several disks.
@@ -66,7 +66,7 @@ func ParseAxis(base scenario.Scenario, text string) (Axis, error) {
 	return a, nil
 }
 
-var errCount = fmt.Errorf("give 2 to %d different values, with commas between them", MaxValues)
+var errCount = fmt.Errorf("give 2 to %d different values, with commas between them", maxValues)
 
 func (a *Axis) read(texts []string) error {
 	var values []config.Value
@@ -78,7 +78,7 @@ func (a *Axis) read(texts []string) error {
 		if !slices.Contains(values, value) {
 			values = append(values, value)
 		}
-		if len(values) > MaxValues {
+		if len(values) > maxValues {
 			return errCount
 		}
 	}
@@ -114,7 +114,8 @@ func (a Axis) targets(s scenario.Scenario) (names []string) {
 
 func (a Axis) set(s scenario.Scenario, value string) (_ scenario.Scenario, err error) {
 	for _, name := range a.targets(s) {
-		if s, err = s.Set(name, value); err != nil {
+		s, err = s.Set(name, value)
+		if err != nil {
 			break
 		}
 	}

@@ -45,7 +45,7 @@ func TestSuggestedValuesAreAllowed(t *testing.T) {
 		if field.Name == "standby.cut_for_s" {
 			s.Standby.CutAtS = 1
 		}
-		_, err := NewSweep(s, []string{field.Name}, 1, miniature.Browser)
+		_, err := newSweep(s, []string{field.Name}, 1, miniature.Browser)
 		if err != nil && field.Name != "workload.force_preallocate" {
 			t.Errorf("%s: %v", field.Name, err)
 		}
@@ -63,7 +63,7 @@ func TestAWrongSweepIsRefusedAtOnce(t *testing.T) {
 		"cannot be varied together":                        {"crash.after_s=1,2", "crash.after_transactions=1,2"},
 		"that is 3200 runs":                                {"host.cores" + many, "workload.clients" + many},
 	} {
-		if _, err := NewSweep(scenario.Scenario{}, vary, MaxSeeds, miniature.Native); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := newSweep(scenario.Scenario{}, vary, MaxSeeds, miniature.Native); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %s", vary, err, want)
 		}
 	}

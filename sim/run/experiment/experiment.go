@@ -57,11 +57,11 @@ func (q Question) Design(budget miniature.Budget) (Experiment, error) {
 	case q.Sensitivity && (len(q.Vary) > 0 || q.Seeds > 1):
 		return nil, errors.New("sensitivity is found for one point and one seed: set the point in the scenario, and vary nothing")
 	case q.Sensitivity:
-		return NewSensitivity(q.Scenario, measure, budget)
+		return newSensitivity(q.Scenario, measure, budget)
 	case len(q.Vary) == 0 && q.Seeds == 1:
 		return nil, errors.New("there is nothing to sweep: vary a parameter, or use several seeds")
 	}
-	return NewSweep(q.Scenario, q.Vary, q.Seeds, budget)
+	return newSweep(q.Scenario, q.Vary, q.Seeds, budget)
 }
 
 // Flags are the words after "walsim sweep FILE" that ask the question.

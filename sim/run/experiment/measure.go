@@ -27,7 +27,7 @@ const (
 type Measure struct {
 	Name, Title  string
 	Unit         Unit
-	MoreIsBetter bool
+	moreIsBetter bool
 	// doubt, if not nil, is how far below and above the figure a miniature's range for it reaches.
 	doubt func(*result.Recovery) (below, above float64)
 	// OfRoutes marks a figure that says nothing while every lane restarts.
@@ -76,7 +76,7 @@ func ofClients(name, title string, unit Unit, read func(*result.Resumed) float64
 }
 
 func ofEveryDay(name, title string, unit Unit, read func(*result.Everyday) float64) Measure {
-	return Measure{Name: name, Title: title, Unit: unit, MoreIsBetter: unit == CommitsPerS, read: func(r *result.Recovery) (float64, bool) {
+	return Measure{Name: name, Title: title, Unit: unit, moreIsBetter: unit == CommitsPerS, read: func(r *result.Recovery) (float64, bool) {
 		if r.Everyday == nil {
 			return 0, false
 		}
@@ -183,7 +183,7 @@ func (m Measure) Over(runs []*result.Result, lane int) (Band, bool) {
 
 // lead is how many times better one value is than another. It is finite even against 0.
 func (m Measure) lead(value, other float64) float64 {
-	if m.MoreIsBetter {
+	if m.moreIsBetter {
 		value, other = other, value
 	}
 	least := 1e-9

@@ -39,8 +39,8 @@ func TestAContestIsWithinOneRouteAndLeavesCatchUpsOut(t *testing.T) {
 
 func TestARoutesFieldIsSweptInTheLanesThatUseIt(t *testing.T) {
 	sweep := mustSweep(t, routed(t, "lanes[1].via=restore"), 1, "lanes.archive.fetch_ms=10,100")
-	if got := sweep.Points[1].Scenario.Get("lanes[1].archive.fetch_ms"); got != "100" || len(sweep.Varied()) != 1 {
-		t.Errorf("it sets %q, and the restore's to %s", sweep.Varied(), got)
+	if got := sweep.Points[1].Scenario.Get("lanes[1].archive.fetch_ms"); got != "100" || len(sweep.varied()) != 1 {
+		t.Errorf("it sets %q, and the restore's to %s", sweep.varied(), got)
 	}
 }
 

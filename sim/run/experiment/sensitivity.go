@@ -53,9 +53,9 @@ type probe struct {
 	verdict  *Verdict // nil until it has run
 }
 
-// NewSensitivity refuses a scenario with nothing to compare.
-func NewSensitivity(s scenario.Scenario, m Measure, budget miniature.Budget) (*Sensitivity, error) {
-	whole, err := NewSweep(s, nil, 1, budget)
+// newSensitivity refuses a scenario with nothing to compare.
+func newSensitivity(s scenario.Scenario, m Measure, budget miniature.Budget) (*Sensitivity, error) {
+	whole, err := newSweep(s, nil, 1, budget)
 	if err != nil {
 		return nil, err
 	}
@@ -77,7 +77,7 @@ func NewSensitivity(s scenario.Scenario, m Measure, budget miniature.Budget) (*S
 			e.prices = append(e.prices, price{field, row.Source, value.Number})
 		}
 	}
-	e.Baseline, err = NewSweep(s, nil, 1, budget)
+	e.Baseline, err = newSweep(s, nil, 1, budget)
 	return e, err
 }
 

@@ -52,8 +52,8 @@ func (p *Point) Runs() []*result.Result {
 // Seed is that of the point's nth run. They count up from the scenario's own.
 func (p *Point) Seed(nth int) uint64 { return p.Plan.Seed + uint64(nth) }
 
-// NewSweep reads each of vary with ParseAxis. It refuses at once any point that the budget would.
-func NewSweep(base scenario.Scenario, vary []string, seeds int, budget miniature.Budget) (*Sweep, error) {
+// newSweep reads each of vary with ParseAxis. It refuses at once any point that the budget would.
+func newSweep(base scenario.Scenario, vary []string, seeds int, budget miniature.Budget) (*Sweep, error) {
 	if len(vary) > MaxAxes {
 		return nil, fmt.Errorf("vary at most %d parameters", MaxAxes)
 	}
@@ -138,7 +138,8 @@ func (s *Sweep) check(p *Point, budget miniature.Budget) error {
 
 // admit resolves a scenario, and says about how many bytes it takes to run within a budget.
 func admit(s scenario.Scenario, budget miniature.Budget) (plan scenario.Plan, memory float64, err error) {
-	if plan, err = s.Resolve(); err != nil {
+	plan, err = s.Resolve()
+	if err != nil {
 		return plan, 0, err
 	}
 	small, _, _, err := miniature.Of(plan, budget)
@@ -150,17 +151,17 @@ func admit(s scenario.Scenario, budget miniature.Budget) (plan scenario.Plan, me
 
 func (s *Sweep) label() {
 	first := s.Points[0].Scenario
-	for i, label := range first.Labels(s.Varied()...) {
+	for i, label := range first.Labels(s.varied()...) {
 		lane := &s.Lanes[i]
 		lane.Label = label
 		if lane.Description != "" {
-			lane.Description = first.DescribeLane(i, s.Varied()...)
+			lane.Description = first.DescribeLane(i, s.varied()...)
 		}
 	}
 }
 
-// Varied lists the names that the axes set, as scenario.Set takes them.
-func (s *Sweep) Varied() (names []string) {
+// varied lists the names that the axes set, as scenario.Set takes them.
+func (s *Sweep) varied() (names []string) {
 	for _, axis := range s.Axes {
 		names = append(names, axis.targets(s.Base)...)
 	}

@@ -21,7 +21,7 @@ func small() scenario.Scenario {
 
 func mustSweep(t *testing.T, s scenario.Scenario, seeds int, vary ...string) *Sweep {
 	t.Helper()
-	sweep, err := NewSweep(s, vary, seeds, miniature.Native)
+	sweep, err := newSweep(s, vary, seeds, miniature.Native)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -139,7 +139,7 @@ func TestSensitivityFindsThePriceAndWhereItFlips(t *testing.T) {
 		usual, _ := field.Parse(field.Default)
 		return value.Number / usual.Number
 	}
-	e, err := NewSensitivity(small(), Measures[0], miniature.Native)
+	e, err := newSensitivity(small(), Measures[0], miniature.Native)
 	if err != nil {
 		t.Fatal(err)
 	}

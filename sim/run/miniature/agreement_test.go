@@ -37,7 +37,8 @@ func crashAfter(kind scenario.WorkloadKind, walMB int64) scenario.Scenario {
 func simulate(t testing.TB, s scenario.Scenario, shrink int) *result.Result {
 	t.Helper()
 	options := run.Options{Unverified: true, Frugal: true}
-	if s.Shrink = shrink; shrink == 0 {
+	s.Shrink = shrink
+	if shrink == 0 {
 		options.Budget = miniature.Browser
 	}
 	r, err := run.Run(context.Background(), s, options)

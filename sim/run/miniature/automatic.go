@@ -24,7 +24,7 @@ const (
 	ampleTransactions  = 600
 	ampleForClient     = 15
 	ampleWAL           = 4 * hardware.MiB
-	ampleLoad          = 16 * hardware.MiB // its ring and its batches of rows do not shrink as much
+	ampleLoad          = 16 * hardware.MiB // COPY's ring of buffers and its batches of rows shrink less than the rest
 	fewestTransactions = 20                // with fewer, a run is refused
 )
 

@@ -62,8 +62,9 @@ func (d Doubts) Bound(lane int, r result.Recovery) result.Recovery {
 	return r
 }
 
-// Range widens the least and the most that a time may be. It returns zeros if
-// both are near enough to the miniature's figure, when all are counted from the crash, or to each other.
+// Range widens the least and the most that a time may be by the tolerance. It returns zeros, for no range,
+// if they hardly differ, or if both are within the tolerance of the miniature's figure once the startedS
+// between the crash and the start of that time is added to each.
 func Range(startedS, figure, least, most float64) (low, high float64) {
 	const unnoticedS = 0.1
 	if most-least < unnoticedS || startedS+most <= (startedS+figure)*tolerance && (startedS+least)*tolerance >= startedS+figure {

@@ -132,7 +132,7 @@ func judge(t *testing.T, assignments []string) verdict {
 	return missed
 }
 
-// Each of these once gave another answer at another factor.
+// Each of these is prone to give another answer at another factor.
 func TestScenariosThatAreHardToShrink(t *testing.T) {
 	for name, c := range map[string]struct {
 		mayRange    bool

@@ -36,6 +36,5 @@ func readsWholeTable(p scenario.Plan) bool {
 
 // uncachedShare is how much of the full-size database does not fit in the page cache.
 func uncachedShare(p scenario.Plan, f forecast) float64 {
-
 	return max(0, 1-float64(p.Host.Memory)/pg.BlockSize/f.databasePages)
 }

@@ -58,7 +58,8 @@ func Find(name string) (Preset, bool) {
 		Scenario       json.RawMessage
 	}
 	var parsed scenario.Scenario
-	if err = json.Unmarshal(data, &file); err == nil {
+	err = json.Unmarshal(data, &file)
+	if err == nil {
 		parsed, err = scenario.Parse(file.Scenario)
 	}
 	if err != nil {

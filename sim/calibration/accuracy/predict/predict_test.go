@@ -19,7 +19,7 @@ func freshCases(t *testing.T) []accuracy.Case {
 	return cases
 }
 
-// The lint leaves this generator out, so that the cases run once.
+// This stands in for the lint's check of generated files, which would run every case a second time.
 func TestThePagesPredictionsAreFresh(t *testing.T) {
 	for i, stored := range accuracy.Cases() {
 		if fresh := freshCases(t)[i].Predicted; fresh != stored.Predicted {

@@ -118,7 +118,8 @@ func profileShare(counts func(result.CPUShare) bool) func(*result.Recovery) floa
 	return func(r *result.Recovery) float64 {
 		var part, whole float64
 		for _, item := range r.Profiles[0].Items {
-			if whole += item.Seconds; counts(item) {
+			whole += item.Seconds
+			if counts(item) {
 				part += item.Seconds
 			}
 		}
