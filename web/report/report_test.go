@@ -173,6 +173,16 @@ func TestTextFitsAMailingList(t *testing.T) {
 	}
 }
 
+func TestALongRowNameCutsNoFigure(t *testing.T) {
+	const figure = "12.3 s (11.1 to 13.2) *"
+	for _, nameLength := range []int{60, MailWidth, 2 * MailWidth} {
+		table := Table{Columns: []string{"Stock", "Parallel"}, Rows: []Row{{Name: strings.Repeat("x", nameLength), Cells: []Cell{{Text: figure}, {Text: figure}}}}}
+		if text := table.Text(Provenance{}); strings.Count(text, figure) != 2 || strings.Count(text, table.Rows[0].Name) != 2 {
+			t.Errorf("want a block for each whole figure:\n%s", text)
+		}
+	}
+}
+
 func TestUsersTextStaysText(t *testing.T) {
 	table, from := awkwardTable()
 	if markdown := table.Markdown(from); !strings.Contains(markdown, `| \<b\>a\|b\</b\> # c |`) {

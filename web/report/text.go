@@ -9,15 +9,17 @@ import (
 // MailWidth is the widest line of text that a mailing list leaves unbroken.
 const MailWidth = 72
 
+// gutter is the spaces between two columns.
+const gutter = 2
+
 // oneLine keeps users' text from starting a line or steering a terminal.
 func oneLine(text string) string {
 	return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }), " ")
 }
 
 // Text writes the table within MailWidth, in as many blocks as its columns
-// need. Only the command to reproduce it may be longer, since a break would spoil it.
+// need. A line is longer only where a break would spoil it: in a figure, a row's name, or the command to reproduce it.
 func (t Table) Text(from Provenance) string {
-	const gutter = 2
 	nameWidth := 0
 	for _, row := range t.Rows {
 		nameWidth = max(nameWidth, length(row.Name))
@@ -27,11 +29,12 @@ func (t Table) Text(from Provenance) string {
 	used := nameWidth
 	for i := range t.Columns {
 		column := t.textColumn(i, MailWidth-nameWidth-gutter)
-		if used += gutter + column.width; used > MailWidth {
+		if len(block) > 0 && used+gutter+column.width > MailWidth {
 			t.writeBlock(&out, nameWidth, block)
-			block, used = nil, nameWidth+gutter+column.width
+			block, used = nil, nameWidth
 		}
 		block = append(block, column)
+		used += gutter + column.width
 	}
 	if len(block) > 0 {
 		t.writeBlock(&out, nameWidth, block)
@@ -48,16 +51,16 @@ type textColumn struct {
 	width          int
 }
 
-func (t Table) textColumn(index, widest int) textColumn {
+// textColumn is as wide as its cells, and as the words of its heading that fit in room.
+func (t Table) textColumn(index, room int) textColumn {
 	var column textColumn
 	for _, row := range t.Rows {
-		cell := []rune(oneLine(row.Cells[index].String()))
-		cell = cell[:min(len(cell), widest)]
-		column.cells = append(column.cells, string(cell))
-		column.width = max(column.width, len(cell))
+		cell := oneLine(row.Cells[index].String())
+		column.cells = append(column.cells, cell)
+		column.width = max(column.width, length(cell))
 	}
 	for word := range strings.FieldsSeq(t.Columns[index]) {
-		column.width = max(column.width, min(length(word), widest))
+		column.width = max(column.width, min(length(word), room))
 	}
 	column.heading = wrap(t.Columns[index], max(1, column.width))
 	return column
@@ -67,7 +70,7 @@ func (t Table) writeBlock(out *strings.Builder, nameWidth int, block []textColum
 	line := func(name string, cell func(textColumn) string) {
 		text := name + strings.Repeat(" ", nameWidth-length(name))
 		for _, column := range block {
-			text += strings.Repeat(" ", 2+column.width-length(cell(column))) + cell(column)
+			text += strings.Repeat(" ", gutter+column.width-length(cell(column))) + cell(column)
 		}
 		out.WriteString(strings.TrimRight(text, " ") + "\n")
 	}
@@ -107,7 +110,8 @@ func wrap(text string, width int) []string {
 			}
 		}
 		lines = append(lines, string(rest[:end]))
-		if rest = rest[end:]; len(rest) > 0 && rest[0] == ' ' {
+		rest = rest[end:]
+		if len(rest) > 0 && rest[0] == ' ' {
 			rest = rest[1:]
 		}
 	}
