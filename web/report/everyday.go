@@ -57,21 +57,20 @@ func everydayCost(r, other lane) string {
 	if isStandby(r) {
 		medians = 1.1
 	}
-	latency := func(ms float64) string { return LatencyOf(own.LatencyMs, ms) }
+	ownMs, usualMs := own.LatencyMs, usual.LatencyMs
 	var changes []string
 	for _, figure := range []struct {
-		own, usual, noise float64
-		write             func(float64) string
-		words             string
+		own, usual, noise         float64
+		ownText, usualText, words string
 	}{
-		{own.CommitsPerS, usual.CommitsPerS, rates, Number, "commits %s times a second (against %s)"},
-		{own.LatencyMs.P50, usual.LatencyMs.P50, medians, latency, "has a median latency of %s (against %s)"},
-		{own.LatencyMs.P99, usual.LatencyMs.P99, tails, latency, "has a p99 latency of %s (against %s)"},
-		{own.WALBytesPerS, usual.WALBytesPerS, rates, byteRate, "logs %s of WAL a second (against %s)"},
-		{own.WritesPerS, usual.WritesPerS, rates, Number, "makes %s disk writes a second (against %s)"},
+		{own.CommitsPerS, usual.CommitsPerS, rates, Number(own.CommitsPerS), Number(usual.CommitsPerS), "commits %s times a second (against %s)"},
+		{ownMs.P50, usualMs.P50, medians, LatencyOf(ownMs, ownMs.P50), LatencyOf(usualMs, usualMs.P50), "has a median latency of %s (against %s)"},
+		{ownMs.P99, usualMs.P99, tails, LatencyOf(ownMs, ownMs.P99), LatencyOf(usualMs, usualMs.P99), "has a p99 latency of %s (against %s)"},
+		{own.WALBytesPerS, usual.WALBytesPerS, rates, byteRate(own.WALBytesPerS), byteRate(usual.WALBytesPerS), "logs %s of WAL a second (against %s)"},
+		{own.WritesPerS, usual.WritesPerS, rates, Number(own.WritesPerS), Number(usual.WritesPerS), "makes %s disk writes a second (against %s)"},
 	} {
-		if a, b := figure.write(figure.own), figure.write(figure.usual); a != b && differ(figure.own, figure.usual, figure.noise) {
-			changes = append(changes, fmt.Sprintf(figure.words, a, b))
+		if figure.ownText != figure.usualText && differ(figure.own, figure.usual, figure.noise) {
+			changes = append(changes, fmt.Sprintf(figure.words, figure.ownText, figure.usualText))
 		}
 	}
 	if len(changes) == 0 {

@@ -57,6 +57,14 @@ func TestAMiniaturesLatencyIsNeverGivenAsExact(t *testing.T) {
 	}
 }
 
+func TestEachHistorysLatencyIsAsRoughAsItsOwnRun(t *testing.T) {
+	fullSize := &result.Recovery{Everyday: &result.Everyday{LatencyMs: result.Latency{P99: 5}}}
+	miniature := &result.Recovery{Everyday: &result.Everyday{LatencyMs: result.Latency{P99: 80, Rough: true}}}
+	if got, want := everydayCost(fullSize, miniature), "Every day it has a p99 latency of 5 ms (against roughly 80 ms)."; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
 func TestLostCommitsAreCountedOnce(t *testing.T) {
 	lane := func(via string, downS float64, lost int64) result.Recovery {
 		return result.Recovery{Strategy: "stock", Label: via, Via: via, Opened: true, DowntimeS: downS, TimeToAcceptS: downS, LostCommits: lost, LostS: 4}
