@@ -14,10 +14,12 @@ import (
 func outages(r *result.Recovery, end float64) []Window {
 	var down []Window
 	for _, phase := range r.Phases {
-		switch last := len(down) - 1; {
-		case phase.Name == result.PhaseDrain:
-		case phase.Name == result.PhaseCheckpoint && last >= 0 && r.Deferred != nil && phase.StartS > down[last].To+1e-6:
-		case last >= 0 && phase.StartS <= down[last].To+1e-6:
+		last := len(down) - 1
+		adjoins := last >= 0 && phase.StartS <= down[last].To+1e-6
+		followsDrain := phase.Name == result.PhaseCheckpoint && last >= 0 && r.Deferred != nil && !adjoins
+		switch {
+		case phase.Name == result.PhaseDrain, followsDrain: // both run beside the clients
+		case adjoins:
 			down[last].To = phase.EndS
 		default:
 			down = append(down, Window{phase.StartS, phase.EndS})
@@ -40,6 +42,10 @@ func outages(r *result.Recovery, end float64) []Window {
 // primaryServesUntil is when a catch-up's switchover begins.
 func primaryServesUntil(r *result.Recovery, end float64) float64 {
 	return cmp.Or(r.RecoveredAtS(), end)
+}
+
+func isDown(outages []Window, at float64) bool {
+	return slices.ContainsFunc(outages, func(outage Window) bool { return at >= outage.From && at < outage.To })
 }
 
 // downBy is how long the outages have lasted by a second.
@@ -95,7 +101,7 @@ func (s *raceSheet) commits(band draw.Box, r *result.Recovery) {
 		s.outage(band, r, outage)
 	}
 	s.ride(band, func(at float64) (draw.Color, []string) {
-		if !slices.ContainsFunc(down, func(outage Window) bool { return at >= outage.From && at < outage.To }) {
+		if !isDown(down, at) {
 			return draw.Green, []string{"open"}
 		}
 		if !hasClients(r) {

@@ -2,6 +2,7 @@ package chart
 
 import (
 	"fmt"
+	"math"
 
 	"walsim/sim/run/result"
 	"walsim/web/report"
@@ -118,8 +119,7 @@ func (m PageMap) layOut(s *sheet) {
 		})
 		s.y = max(s.y, g.y+g.height()+12)
 		s.figure.Duration = max(s.figure.Duration, laneEnd(r))
-		s.describe(fmt.Sprintf("%s: as it opens, its pages are %s. In the end they are %s.",
-			report.LaneName(r), pageSummary(cells, r.AcceptsAtS()), pageSummary(cells, End)))
+		s.describe(pagesText(r, cells))
 		all = append(all, cells...)
 	}
 	if placed == 0 {
@@ -131,6 +131,13 @@ func (m PageMap) layOut(s *sheet) {
 	s.note("Each mark is one page, from an even sample of those that the WAL changes.")
 }
 
+func pagesText(r *result.Recovery, cells []result.Cell) string {
+	if !r.Opened {
+		return fmt.Sprintf("%s never opens. In the end its pages are %s.", report.LaneName(r), pageSummary(cells, End))
+	}
+	return fmt.Sprintf("%s: as it opens, its pages are %s. In the end they are %s.", report.LaneName(r), pageSummary(cells, r.AcceptsAtS()), pageSummary(cells, End))
+}
+
 func pageProgress(r *result.Recovery, cells []result.Cell, at float64) string {
 	current := 0
 	for i := range cells {
@@ -138,12 +145,12 @@ func pageProgress(r *result.Recovery, cells []result.Cell, at float64) string {
 			current++
 		}
 	}
-	server := "down"
-	if report.IsCatchUp(r) {
+	server := "open"
+	switch {
+	case report.IsCatchUp(r) && (!r.Opened || at < r.AcceptsAtS()):
 		server = "catching up"
-	}
-	if r.Opened && at >= r.AcceptsAtS() {
-		server = "open"
+	case isDown(outages(r, math.Inf(1)), at):
+		server = "down"
 	}
 	return fmt.Sprintf("Server %s · %s of pages up to date", server, report.Percent(float64(current)/float64(len(cells))))
 }

@@ -2,6 +2,7 @@ package chart
 
 import (
 	"bytes"
+	"strings"
 	"testing"
 
 	"walsim/sim/run/result"
@@ -45,6 +46,24 @@ func TestALaneTellsOnlyWhatHasHappened(t *testing.T) {
 	race.Lanes[0].Hidden = true
 	if f := Layout(race, Style{Width: 900}); race.Finish() != 4.2 || f.Duration != 17.5 || labelsOf(f, End).has("17.5 s") || f.Parts(PartLane)[0].Lane != 1 {
 		t.Errorf("with a lane hidden it finishes at %g s of %g, and says %v", race.Finish(), f.Duration, f.Text)
+	}
+}
+
+func TestAPageMapSaysWhenItsServerIsOpen(t *testing.T) {
+	twice := servedLane(9)
+	twice.Phases = []result.Phase{{Name: result.PhaseScan, EndS: 2}, {Name: result.PhaseDrain, StartS: 2, EndS: 7}, {Name: result.PhaseScan, StartS: 7, EndS: 9}}
+	twice.Trace = &result.Trace{Cells: make([]result.Cell, 1)}
+	f := Layout(PageMap{[]result.Recovery{twice}}, Style{Width: 900})
+	for at, want := range map[float64]string{1: "Server down", 4: "Server open", 8: "Server down", End: "Server open"} {
+		if shown := labelsOf(f, at); !shown.has(want) {
+			t.Errorf("at %g s it lacks %q: %v", at, want, shown)
+		}
+	}
+	never := twice
+	never.Opened = false
+	f = Layout(PageMap{[]result.Recovery{never}}, Style{Width: 900})
+	if !labelsOf(f, End).has("Server down") || !strings.Contains(f.Text[0], "never opens") {
+		t.Errorf("a lane that never opens has %q, and %v", f.Text, labelsOf(f, End))
 	}
 }
 
