@@ -59,7 +59,9 @@ func (f Flags) Serve(ctx context.Context, site fs.FS, stdout io.Writer, notes *l
 	switch {
 	case err == nil:
 		defer func() { _ = store.Close() }() // every write is already synced
-		go sweepHourly(store, notes)
+		sweeping, stopSweeping := context.WithCancel(ctx)
+		defer stopSweeping()
+		go sweepHourly(sweeping, store, notes)
 		rooms.Store = store
 		mux.Handle("/"+room.API, service.New(rooms))
 	case f.Rooms != "":
@@ -91,10 +93,15 @@ func (f Flags) listen() (net.Listener, error) {
 	return listener, nil
 }
 
-func sweepHourly(store *boltstore.Store, notes *log.Logger) {
-	for range time.Tick(time.Hour) {
-		if err := store.Sweep(); err != nil {
-			notes.Printf("deleting expired rooms: %v", err)
+func sweepHourly(ctx context.Context, store *boltstore.Store, notes *log.Logger) {
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(time.Hour):
+			if err := store.Sweep(); err != nil {
+				notes.Printf("deleting expired rooms: %v", err)
+			}
 		}
 	}
 }

@@ -161,7 +161,7 @@ func testClosing(_ *testing.T, in *roomtest.Room) {
 
 func testBadInput(t *testing.T, in *roomtest.Room) {
 	p := in.Join("a")
-	for _, nickname := range []string{"", " \t", "\u200d", "a\x00", "a\u202eb", strings.Repeat("é", room.MaxNickname+1)} {
+	for _, nickname := range []string{"", " \t", "\u200d", "\u200b \u200b", "\ufe0f", "a\x00", "a\u202eb", strings.Repeat("é", room.MaxNickname+1)} {
 		in.Refused(400, "PUT", in.Path+"/seat", uuid.NewString(), room.Seat{Nickname: nickname})
 	}
 	in.Refused(403, "PUT", in.Path+"/seat", "", room.Seat{Nickname: "a"})

@@ -99,7 +99,7 @@ func asRead(nickname string) string {
 
 // isNickname allows the joiners that emoji and some scripts need, but nothing that steers the text around it.
 func isNickname(text string) bool {
-	return utf8.RuneCountInString(text) <= room.MaxNickname && strings.ContainsFunc(text, unicode.IsGraphic) &&
+	return utf8.RuneCountInString(text) <= room.MaxNickname && strings.ContainsFunc(asRead(text), unicode.IsGraphic) &&
 		!strings.ContainsFunc(text, func(r rune) bool { return unicode.In(r, unicode.Cc, unicode.Bidi_Control) })
 }
 
