@@ -33,9 +33,9 @@ func secondsCell(s float64) Cell {
 	return exactCell(Seconds, s)
 }
 
-func exactCell(write func(float64) string, n float64) Cell {
-	return Cell{write(n), strconv.FormatFloat(n, 'f', -1, 64)}
-}
+func exactCell(write func(float64) string, n float64) Cell { return Cell{write(n), unrounded(n)} }
+
+func unrounded(n float64) string { return strconv.FormatFloat(n, 'f', -1, 64) }
 
 // shareCell leaves out a share of 0.
 func shareCell(share float64) Cell {
@@ -47,7 +47,7 @@ func shareCell(share float64) Cell {
 
 func byteRateCell(bytes float64) Cell { return BytesCell(int64(bytes)) }
 
-type lane = *result.Recovery
+// The next functions wrap a row's cell, and leave it empty for a lane that lacks what they are named for.
 
 func opened(seconds func(lane) float64) func(lane) Cell {
 	return func(r lane) Cell {

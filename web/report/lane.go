@@ -8,6 +8,8 @@ import (
 	"walsim/sim/run/result"
 )
 
+type lane = *result.Recovery
+
 // Name is what a lane is called. A label made from its strategy, such as
 // "stock on nvme, fsync=off", becomes "Stock on NVMe (fsync=off)".
 func Name(label, strategyName string) string {

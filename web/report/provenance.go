@@ -2,7 +2,6 @@ package report
 
 import (
 	"fmt"
-	"strconv"
 	"strings"
 	"unicode"
 
@@ -37,7 +36,7 @@ func Machine(plan scenario.Plan) string {
 func priceWords(prices []result.Price) string {
 	words := make([]string, len(prices))
 	for i, price := range prices {
-		words[i] = fmt.Sprintf("%s is %s ns in place of %s", price.Field, strconv.FormatFloat(price.Ns, 'f', -1, 64), strconv.FormatFloat(price.TableNs, 'f', -1, 64))
+		words[i] = fmt.Sprintf("%s is %s ns in place of %s", price.Field, unrounded(price.Ns), unrounded(price.TableNs))
 	}
 	return List(words)
 }

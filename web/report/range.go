@@ -28,13 +28,23 @@ func (t timing) as(figure float64) timing {
 	return timing{figure, max(0, figure+t.low-t.figure), figure + t.high - t.figure}
 }
 
-// brief is the range, or the figure if there is none.
-func (t timing) brief() string {
-	if t.high == 0 {
-		return Seconds(t.figure)
+// Span writes a range of seconds, or one figure if both ends read the same.
+func Span(low, high float64) string {
+	if Seconds(low) == Seconds(high) {
+		return Seconds(low)
 	}
-	return Seconds(t.low) + " to " + Seconds(t.high)
+	return Seconds(low) + " to " + Seconds(high)
 }
+
+// SpanOr writes a miniature's range, or its figure where high is 0 and so there is no range.
+func SpanOr(figure, low, high float64) string {
+	if high == 0 {
+		return Seconds(figure)
+	}
+	return Span(low, high)
+}
+
+func (t timing) brief() string { return SpanOr(t.figure, t.low, t.high) }
 
 func (t timing) String() string {
 	if t.high == 0 {
@@ -48,7 +58,7 @@ func (t timing) cell() Cell {
 	if t.figure == 0 {
 		return Cell{}
 	}
-	return Cell{t.brief(), secondsCell(t.figure).Exact}
+	return Cell{t.brief(), unrounded(t.figure)}
 }
 
 const inThisRun = " in this run"
@@ -109,7 +119,7 @@ func latencyCell(of result.Latency, ms float64) Cell {
 	if ms == 0 {
 		return Cell{}
 	}
-	return Cell{LatencyOf(of, ms), exactCell(Milliseconds, ms).Exact}
+	return Cell{LatencyOf(of, ms), unrounded(ms)}
 }
 
 func hasRoughLatency(r lane) bool {

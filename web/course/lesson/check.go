@@ -6,8 +6,10 @@ import (
 	"fmt"
 	"slices"
 
+	"walsim/internal/usertext"
 	"walsim/sim/run/bank/scene"
 	"walsim/sim/run/result"
+	"walsim/web/report"
 )
 
 func (l *Lesson) check() error {
@@ -22,7 +24,7 @@ func (l *Lesson) check() error {
 			return fmt.Errorf("run %q: %w", run.Name, err)
 		}
 		if len(run.Lanes) != len(plan.Lanes) {
-			return fmt.Errorf("run %q names %d lanes, but its scenario has %d", run.Name, len(run.Lanes), len(plan.Lanes))
+			return fmt.Errorf("run %q names %s, but its scenario has %d", run.Name, report.Counted(int64(len(run.Lanes)), "lane"), len(plan.Lanes))
 		}
 		for _, name := range append([]string{run.Name}, run.Lanes...) {
 			if !isName(name) || slices.Contains(names, name) {
@@ -102,7 +104,11 @@ func checkShow(show Show, facts *Facts) error {
 func checkRows(show Show) error {
 	figure, found := scene.Find(show.Figure)
 	if !found {
-		return fmt.Errorf("the picture needs a \"figure\", and none is named %q: use transfer, steps, no-log, torn-page, thousand or checkpoint", show.Figure)
+		var names []string
+		for _, known := range scene.Figures {
+			names = append(names, known.Name)
+		}
+		return fmt.Errorf(`the picture needs a "figure", and none is named %q: use %s`, show.Figure, usertext.Or(names))
 	}
 	if len(show.Actions) > MaxActions {
 		return fmt.Errorf("it has more than the limit of %d actions", MaxActions)

@@ -60,7 +60,7 @@ func (f *Facts) holds(condition string) (bool, error) {
 
 var formats = map[string]func(float64) string{
 	"number": report.Number, "seconds": report.Seconds, "percent": report.Percent, "times": report.Times,
-	"ms":      func(ms float64) string { return report.Seconds(ms / 1000) },
+	"ms":      report.Milliseconds,
 	"bytes":   func(n float64) string { return report.Bytes(int64(n)) },
 	"bytes/s": func(n float64) string { return report.Bytes(int64(n)) + "/s" },
 }

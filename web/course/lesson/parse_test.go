@@ -51,7 +51,7 @@ func TestAWrongFileNamesItsFault(t *testing.T) {
 		{`"summary"`, `"sumary"`, `unknown field "sumary"`},
 		{`"title": "On gp3"`, `"title": 3`, "steps.title cannot be a JSON number"},
 		{`"shrink"`, `"shrunk"`, "shrunk"},
-		{`"lanes": ["slow", "fast"],`, `"lanes": ["slow"],`, "names 1 lanes, but its scenario has 2"},
+		{`"lanes": ["slow", "fast"],`, `"lanes": ["slow"],`, "names 1 lane, but its scenario has 2"},
 		{`"name": "crash"`, `"name": "slow"`, `"slow" cannot name`},
 		{`{crash.wal.bytes}`, `{crash.wal.size}`, `step 1: in "crash.wal.size": no figure is named`},
 		{`| times}`, `| fold}`, `step 2: unknown format "fold"`},

@@ -44,7 +44,7 @@ func (a Accuracy) layOut(s *sheet) {
 		}
 	}
 	if high == 0 {
-		s.note("There are no figures to compare yet.")
+		s.empty("There are no figures to compare yet.")
 		return
 	}
 	// A plot much wider than tall would hide the errors.

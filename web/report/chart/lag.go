@@ -68,9 +68,7 @@ func lagAxesOf(standbys []result.Recovery) lagAxes {
 func (l Lag) layOut(s *sheet) {
 	standbys := Standbys(l.Lanes)
 	if len(standbys) == 0 {
-		const none = "No lane has a standby that follows the workload."
-		s.note(none)
-		s.describe(none)
+		s.empty("No lane has a standby that follows the workload.")
 		return
 	}
 	s.legend(lagKeys...)
@@ -108,15 +106,12 @@ func (s *sheet) lagPlot(r *result.Recovery, axes lagAxes) draw.Box {
 	}
 	area(notReceivedColor, result.LagSample.Bytes)
 	area(notReplayedColor, func(sample result.LagSample) int64 { return sample.NotReplayedBytes })
-	s.line(draw.Pen{Color: draw.Grey, Width: 1}, time.start, crisp(bytes.start), time.end, crisp(bytes.start))
+	s.line(axisPen, time.start, crisp(bytes.start), time.end, crisp(bytes.start))
 	plot := draw.Box{X: time.start, Y: bytes.end, W: time.end - time.start, H: height}
 	s.target(Hit{Box: plot}, func(x, _ float64) string {
 		at := time.value(x)
 		return "At " + report.Seconds(at) + "\n" + lagText(lagAt(samples, at))
 	})
-	for _, t := range time.timeTicks(56) {
-		s.tryCentered(time.at(t.value), bytes.start+18, t.label, smallFont, draw.Muted)
-	}
-	s.y = bytes.start + 26
+	s.timeLabels(time, bytes.start)
 	return plot
 }

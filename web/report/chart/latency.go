@@ -42,9 +42,7 @@ func (l Latency) layOut(s *sheet) {
 		}
 	}
 	if ms.high == 0 {
-		const none = "No client came back, so there is no latency to show."
-		s.note(none)
-		s.describe(none)
+		s.empty("No client came back, so there is no latency to show.")
 		return
 	}
 	ticks := decades(ms.low, ms.high)
@@ -109,10 +107,7 @@ func (s *sheet) latencyPlot(lane int, r *result.Recovery, time, ms scale, ticks 
 		tip := fmt.Sprintf("%s to %s\n%s", report.Seconds(sample.FromS), report.Seconds(sample.ToS), percentileText(sample.Ms))
 		s.target(Hit{Lane: lane, Box: box(sample.FromS, sample.ToS), Tip: tip}, nil)
 	}
-	for _, t := range time.timeTicks(56) {
-		s.tryCentered(time.at(t.value), ms.start+18, t.label, smallFont, draw.Muted)
-	}
-	s.y = ms.start + 26
+	s.timeLabels(time, ms.start)
 }
 
 func percentileText(l result.Latency) string {

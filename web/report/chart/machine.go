@@ -117,8 +117,7 @@ func (m Machine) title() string { return "Where the database's changes are" }
 
 func (m Machine) layOut(s *sheet) {
 	if m.Live == nil || len(m.Live.Frames) == 0 {
-		s.note("This run has no workload to show.")
-		s.describe("This run has no workload to show.")
+		s.empty("This run has no workload to show.")
 		return
 	}
 	s.figure.Duration = m.Live.Frames[len(m.Live.Frames)-1].AtS

@@ -123,8 +123,7 @@ func (m PageMap) layOut(s *sheet) {
 		all = append(all, cells...)
 	}
 	if placed == 0 {
-		s.note("There are no pages to show.")
-		s.describe("There are no pages to show.")
+		s.empty("There are no pages to show.")
 		return
 	}
 	s.legend(pageKeys(all)...)

@@ -15,7 +15,10 @@ var (
 	titleFont   = draw.Font{Size: 18, Bold: true}
 )
 
-var hairline = draw.Pen{Color: draw.Rule, Width: 1}
+var (
+	hairline = draw.Pen{Color: draw.Rule, Width: 1}
+	axisPen  = draw.Pen{Color: draw.Grey, Width: 1}
+)
 
 // sheet is a figure being laid out from the top down.
 type sheet struct {
@@ -183,6 +186,20 @@ func (s *sheet) legend(keys ...chip) { s.y = s.chips(s.left, s.y, s.width(), key
 // note writes a muted paragraph across the sheet.
 func (s *sheet) note(text string) {
 	s.y = s.paragraph(s.left, s.y, s.width(), text, smallFont, draw.Muted)
+}
+
+// empty stands a sentence in for a picture that has nothing to show.
+func (s *sheet) empty(why string) {
+	s.note(why)
+	s.describe(why)
+}
+
+// timeLabels names the ticks of a time axis under a plot's foot, and moves down past them.
+func (s *sheet) timeLabels(time scale, foot float64) {
+	for _, t := range time.timeTicks(56) {
+		s.tryCentered(time.at(t.value), foot+18, t.label, smallFont, draw.Muted)
+	}
+	s.y = foot + 26
 }
 
 func clamp(v, low, high float64) float64 { return max(low, min(v, high)) }

@@ -47,8 +47,7 @@ func (s *sheet) stacks(groups []stackGroup, ifNone string) {
 		}
 	}
 	if longest == 0 {
-		s.note(ifNone)
-		s.describe(ifNone)
+		s.empty(ifNone)
 		return
 	}
 	left := s.left + nameWidth

@@ -198,10 +198,10 @@ func (p *sweepPlot) layOutAxis(left float64) {
 	if p.x.log {
 		title += ", on a logarithmic scale"
 	}
-	pen, foot := draw.Pen{Color: draw.Grey, Width: 1}, p.y.start
-	p.line(pen, left, crisp(foot), p.right, crisp(foot))
+	foot := p.y.start
+	p.line(axisPen, left, crisp(foot), p.right, crisp(foot))
 	for i, label := range axis.Labels {
-		p.line(pen, crisp(p.at(i)), foot, crisp(p.at(i)), foot+5)
+		p.line(axisPen, crisp(p.at(i)), foot, crisp(p.at(i)), foot+5)
 		p.tryCentered(p.at(i), foot+19, smallFont.Fit(label, max((p.right-left)/count-10, 80)), smallFont, draw.Muted)
 	}
 	p.tryCentered((left+p.right)/2, foot+38, strongFont.Fit(title, p.width()), strongFont, draw.Ink)

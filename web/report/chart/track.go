@@ -152,7 +152,7 @@ func momentTip(r *result.Recovery, at float64) string {
 	if i := sampleAt(samples, at); i < len(samples) {
 		now := samples[i]
 		if now.CommitsPerS > 0 {
-			lines = append(lines, fmt.Sprintf("%s commits a second, %s each", report.Number(now.CommitsPerS), report.Seconds(now.LatencyMs/1000)))
+			lines = append(lines, fmt.Sprintf("%s commits a second, %s each", report.Number(now.CommitsPerS), report.Milliseconds(now.LatencyMs)))
 		}
 		lines = append(lines, fmt.Sprintf("disk: %s of its IOPS, %s of its throughput", report.Percent(now.IOPSShare), report.Percent(now.ThroughputShare)))
 	}

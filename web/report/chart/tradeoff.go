@@ -46,9 +46,9 @@ func (t Tradeoff) layOut(s *sheet) {
 	cheapest, dearest := t.Offers[0].MonthlyUSD, t.Offers[len(t.Offers)-1].MonthlyUSD
 	margin := max(1, (dearest-cheapest)/16)
 	x := scale{low: max(0, cheapest-margin), high: dearest + margin, start: left, end: s.right}
-	s.line(draw.Pen{Color: draw.Grey, Width: 1}, left, crisp(y.start), s.right, crisp(y.start))
+	s.line(axisPen, left, crisp(y.start), s.right, crisp(y.start))
 	for _, tick := range x.ticks(80, 1, "") {
-		s.line(draw.Pen{Color: draw.Grey, Width: 1}, crisp(x.at(tick.value)), y.start, crisp(x.at(tick.value)), y.start+5)
+		s.line(axisPen, crisp(x.at(tick.value)), y.start, crisp(x.at(tick.value)), y.start+5)
 		s.tryCentered(x.at(tick.value), y.start+19, "$"+tick.label, smallFont, draw.Muted)
 	}
 	s.tryCentered((left+s.right)/2, y.start+38, "Disk cost a month", strongFont, draw.Ink)

@@ -147,9 +147,8 @@ func (w Winners) keys() (keys []chip) {
 // line joins the crossings by marching squares. A square has a cell's middle at each corner,
 // and those that hang over the map's edge carry the line out to it.
 func (w Winners) line(g cellGrid) *draw.Path {
-	type spot struct{ x, y float64 }
 	type square struct{ column, row int } // of its bottom left corner
-	within := map[square][]spot{}
+	within := map[square][]point{}
 	for _, c := range w.BreakEven {
 		x0, y0 := g.cell(c.From).Center()
 		x1, y1 := g.cell(c.To).Center()
@@ -158,7 +157,7 @@ func (w Winners) line(g cellGrid) *draw.Path {
 			berth = min(0.5, 30/g.cell(0).W)
 		}
 		share := clamp(c.Share, berth, 1-berth)
-		at := spot{x0 + (x1-x0)*share, y0 + (y1-y0)*share}
+		at := point{x0 + (x1-x0)*share, y0 + (y1-y0)*share}
 		here := square{c.From % g.columns, c.From / g.columns}
 		beside := square{here.column - 1, here.row}
 		if c.To == c.From+1 {
@@ -169,20 +168,20 @@ func (w Winners) line(g cellGrid) *draw.Path {
 	var line draw.Path
 	for row := -1; row < g.rows; row++ {
 		for column := -1; column < g.columns; column++ {
-			spots := within[square{column, row}]
+			points := within[square{column, row}]
 			switch {
-			case len(spots) != 1:
+			case len(points) != 1:
 			case row < 0:
-				spots = append(spots, spot{spots[0].x, g.Bottom()})
+				points = append(points, point{points[0].x, g.Bottom()})
 			case row == g.rows-1:
-				spots = append(spots, spot{spots[0].x, g.Y})
+				points = append(points, point{points[0].x, g.Y})
 			case column < 0:
-				spots = append(spots, spot{g.X, spots[0].y})
+				points = append(points, point{g.X, points[0].y})
 			case column == g.columns-1:
-				spots = append(spots, spot{g.Right(), spots[0].y})
+				points = append(points, point{g.Right(), points[0].y})
 			}
-			for ; len(spots) >= 2; spots = spots[2:] {
-				line.Move(spots[0].x, spots[0].y).Line(spots[1].x, spots[1].y)
+			for ; len(points) >= 2; points = points[2:] {
+				line.Move(points[0].x, points[0].y).Line(points[1].x, points[1].y)
 			}
 		}
 	}

@@ -130,7 +130,7 @@ func worst(a *advice.Answer) sheet.Section {
 	}
 	s.Paragraphs = []string{
 		fmt.Sprintf("A crash just before a checkpoint completes, with nothing in the page cache, replays about %s of WAL and is down for about %s (%s).",
-			report.Bytes(w.WALBytes), seconds(w.Seconds), span(w.LowS, w.HighS)),
+			report.Bytes(w.WALBytes), seconds(w.Seconds), report.Span(w.LowS, w.HighS)),
 		cause,
 	}
 	switch {

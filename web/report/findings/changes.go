@@ -105,7 +105,7 @@ func effect(ratio float64, what string) []string {
 	case ratio == 0 || math.Abs(ratio-1) < advice.Noise:
 		return nil
 	case ratio > 1:
-		return []string{fmt.Sprintf("%.0f%% more %s", 100*(ratio-1), what)}
+		return []string{report.Percent(ratio-1) + " more " + what}
 	}
 	return []string{report.Percent(1-ratio) + " less " + what}
 }

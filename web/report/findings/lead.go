@@ -114,13 +114,6 @@ func verdict(a *advice.Answer) (string, sheet.Tone) {
 	return "; there is no telling whether it fits " + deadline + ".", sheet.Caution
 }
 
-func span(low, high float64) string {
-	if seconds(low) == seconds(high) {
-		return seconds(low)
-	}
-	return seconds(low) + " to " + seconds(high)
-}
-
 // howLong is the second sentence.
 func howLong(a *advice.Answer) string {
 	w := a.Worst
@@ -130,17 +123,17 @@ func howLong(a *advice.Answer) string {
 	case a.Log.Replay != nil && a.State != diagnosis.Looping:
 		return catchingUp(a)
 	case a.Left != nil && a.State == diagnosis.Looping:
-		return fmt.Sprintf("Each attempt starts over, and one that is left alone needs about %s (%s).", seconds(a.Left.LikelyS), span(a.Left.LowS, a.Left.HighS))
+		return fmt.Sprintf("Each attempt starts over, and one that is left alone needs about %s (%s).", seconds(a.Left.LikelyS), report.Span(a.Left.LowS, a.Left.HighS))
 	case a.Left != nil && a.Left.HighS < 2:
 		return "It has little left to do, and should open at any moment."
 	case a.Left != nil:
-		return fmt.Sprintf("Expect about %s more (%s).", seconds(a.Left.LikelyS), span(a.Left.LowS, a.Left.HighS))
+		return fmt.Sprintf("Expect about %s more (%s).", seconds(a.Left.LikelyS), report.Span(a.Left.LowS, a.Left.HighS))
 	case a.OpenEnded:
 		return "The log gives no ground for a time left."
 	case a.State == diagnosis.NoCrash:
-		return fmt.Sprintf("What is unknown makes that %s.", span(a.LowS, a.HighS))
+		return fmt.Sprintf("What is unknown makes that %s.", report.Span(a.LowS, a.HighS))
 	}
-	return fmt.Sprintf("A crash at the worst moment would take about %s (%s).", seconds(w.Seconds), span(w.LowS, w.HighS))
+	return fmt.Sprintf("A crash at the worst moment would take about %s (%s).", seconds(w.Seconds), report.Span(w.LowS, w.HighS))
 }
 
 // whatToDo is the third.

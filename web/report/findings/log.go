@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"walsim/sim/operator/advice"
 	"walsim/sim/operator/diagnosis"
 	"walsim/sim/operator/fit"
+	"walsim/sim/operator/serverlog"
 	"walsim/web/report"
 	"walsim/web/report/sheet"
 )
@@ -50,7 +52,7 @@ func logged(a *advice.Answer) []sheet.Section {
 func crashed(a *advice.Answer) (text string) {
 	if crash, known := faults[a.Log.Attempts[0].Crash]; known {
 		text = "The log says why it went down: " + crash.what + ". "
-		if a.Log.Attempts[0].SameKernel && a.Log.Attempts[0].Crash == "killed" {
+		if a.Log.Attempts[0].SameKernel && a.Log.Attempts[0].Crash == diagnosis.Cause(serverlog.Killed) {
 			text = "It went down because one of its processes was killed with signal 9, as the OOM killer does. "
 		}
 	}
@@ -63,7 +65,7 @@ func crashed(a *advice.Answer) (text string) {
 	if a.Log.SupervisorGaveUp {
 		text += "Its supervisor reported a timeout. "
 	}
-	return text[:max(0, len(text)-1)]
+	return strings.TrimSpace(text)
 }
 
 func attempts(a *advice.Answer) string {
@@ -139,7 +141,7 @@ func unloggedAdded(a *advice.Answer) string {
 	if a.State != diagnosis.Opened || seconds(a.DowntimeS) == seconds(a.Log.OutageS) {
 		return ""
 	}
-	return fmt.Sprintf("The log does not time every phase. With the model's figures for the others, it was down for about %s (%s).", seconds(a.DowntimeS), span(a.LowS, a.HighS))
+	return fmt.Sprintf("The log does not time every phase. With the model's figures for the others, it was down for about %s (%s).", seconds(a.DowntimeS), report.Span(a.LowS, a.HighS))
 }
 
 // explainPhase covers the causes that the changes may have no cure for.

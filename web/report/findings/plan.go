@@ -105,10 +105,7 @@ func volumes(p *plan.Plan) string {
 }
 
 func promotion(f *plan.Failover) string {
-	if f.PromoteHighS == 0 {
-		return seconds(f.PromoteS)
-	}
-	return seconds(f.PromoteLowS) + " to " + seconds(f.PromoteHighS)
+	return report.SpanOr(f.PromoteS, f.PromoteLowS, f.PromoteHighS)
 }
 
 func routes(p *plan.Plan) sheet.Section {
@@ -127,7 +124,7 @@ func routes(p *plan.Plan) sheet.Section {
 			"Disk cost: %s a month, with an asynchronous standby's, which may lack the last commits. %s", dollars(failover.MonthlyUSD), standby)},
 		{Name: "Restore a backup that is a day old", Figure: seconds(restore.DailyS), Share: restore.DailyS, Remark: fmt.Sprintf(
 			"%s for the base backup, and %s for each hour of WAL, if restore_command waits %s a call and only the disk limits the rest.",
-			seconds(restore.BaseS), seconds(restore.PerHourS), seconds(restore.FetchMs/1000))},
+			seconds(restore.BaseS), seconds(restore.PerHourS), report.Milliseconds(restore.FetchMs))},
 	}
 	for at := range items {
 		items[at].Share /= max(o.WorstS, failover.PromoteS, restore.DailyS)
@@ -137,7 +134,7 @@ func routes(p *plan.Plan) sheet.Section {
 
 func toPaste(p *plan.Plan) sheet.Section {
 	o := p.Chosen()
-	volume := fmt.Sprintf("aws ec2 modify-volume --volume-id VOLUME \\\n  --volume-type %s --iops %d", o.Disk.Profile, o.Disk.IOPS)
+	volume := fmt.Sprintf("  --volume-type %s --iops %d", o.Disk.Profile, o.Disk.IOPS)
 	if o.Disk.MiBPerS > 0 {
 		volume += fmt.Sprintf(" --throughput %.0f", o.Disk.MiBPerS)
 	}
@@ -148,7 +145,8 @@ func toPaste(p *plan.Plan) sheet.Section {
 	if slices.Contains(p.Assumed, question.Memory) {
 		code = append(code, "# shared_buffers matters too: give yours, or your memory, and plan again")
 	}
-	code = slices.Concat(code, []string{"", fmt.Sprintf("# The volume, of at least %d GiB", o.VolumeBytes>>30)}, strings.Split(volume, "\n"), []string{""}, timeoutLines(p.Supervisor, p.TimeoutS))
+	code = append(code, "", fmt.Sprintf("# The volume, of at least %d GiB", o.VolumeBytes>>30), `aws ec2 modify-volume --volume-id VOLUME \`, volume, "")
+	code = append(code, timeoutLines(p.Supervisor, p.TimeoutS)...)
 	return sheet.Section{ID: "paste", Title: "The lines to paste", Code: code}
 }
 

@@ -15,7 +15,7 @@ func figure(m experiment.Measure, value float64) string {
 	case experiment.Seconds:
 		return report.Seconds(value)
 	case experiment.Milliseconds:
-		return report.Seconds(value / 1000)
+		return report.Milliseconds(value)
 	case experiment.Bytes:
 		return report.Bytes(int64(value))
 	case experiment.BytesPerS:
