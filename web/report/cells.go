@@ -131,7 +131,7 @@ func phaseCell(name result.PhaseName) func(lane) Cell {
 }
 
 func limitCell(r lane) Cell {
-	phase := Bottleneck(r)
+	phase := bottleneck(r)
 	switch {
 	case phase == nil:
 		return Cell{}

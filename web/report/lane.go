@@ -102,8 +102,8 @@ func Split(s result.Spent) [len(Activities)]float64 {
 	return [...]float64{s.CPUS, s.WALReadS, s.PageReadS, s.WriteS, s.SyncS, s.BarrierS, s.OtherS}
 }
 
-// Chief is the activity that took longest, and its share of the whole.
-func Chief(s result.Spent) (activity string, share float64) {
+// chiefActivity is the activity that took longest, and its share of the whole.
+func chiefActivity(s result.Spent) (activity string, share float64) {
 	parts, most, total := Split(s), 0, 0.0
 	for i, seconds := range parts {
 		total += seconds

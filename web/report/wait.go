@@ -7,8 +7,8 @@ import (
 	"walsim/sim/run/result"
 )
 
-// Bottleneck is the longest phase before a lane's last server accepts connections, or nil if it has none.
-func Bottleneck(lane *result.Recovery) *result.Phase {
+// bottleneck is the longest phase before a lane's last server accepts connections, or nil if it has none.
+func bottleneck(lane *result.Recovery) *result.Phase {
 	var longest *result.Phase
 	_, phases := starts(lane)
 	for i := range phases {
@@ -27,7 +27,7 @@ var diskLimits = []result.Limit{result.LimitIOPS, result.LimitThroughput, result
 
 // Wait says what a lane spent its downtime on, or nothing if it never opened.
 func Wait(lane *result.Recovery) string {
-	phase := Bottleneck(lane)
+	phase := bottleneck(lane)
 	if phase == nil || !lane.Opened || lane.DowntimeS == 0 {
 		return ""
 	}
@@ -51,7 +51,7 @@ func Wait(lane *result.Recovery) string {
 		whole, seconds = "last recovery", lane.AcceptsAtS()-last[0].StartS
 	}
 	text := fmt.Sprintf("%s spends %s of its %s %s", subject(lane), Percent(min(1, (phase.EndS-phase.StartS)/seconds)), whole, where)
-	if activity, share := Chief(phase.Spent); share > 0.5 && phase.Name == result.PhaseRedo && slices.Contains(diskLimits, phase.Limit) {
+	if activity, share := chiefActivity(phase.Spent); share > 0.5 && phase.Name == result.PhaseRedo && slices.Contains(diskLimits, phase.Limit) {
 		text += ", mostly " + activity
 	}
 	if phase.Limit != "" {

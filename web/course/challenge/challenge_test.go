@@ -83,7 +83,7 @@ func TestEachChallengeRewardsWhatItTeaches(t *testing.T) {
 func TestGivingUpDurabilityIsRefused(t *testing.T) {
 	for _, c := range All() {
 		for _, changes := range []string{"fsync=off", "lane.fsync=off", "full_page_writes=off", "fsync=off lane.fsync=on"} {
-			if _, err := c.Admit(changed(t, c, changes)); !errors.Is(err, ErrDurability) {
+			if _, err := c.Admit(changed(t, c, changes)); !errors.Is(err, errDurability) {
 				t.Errorf("%s, %s: %v", c.Name, changes, err)
 			}
 		}

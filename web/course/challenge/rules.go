@@ -10,8 +10,8 @@ import (
 	"walsim/sim/scenario"
 )
 
-// ErrDurability refuses a scenario that would be fast at the price of acknowledged commits.
-var ErrDurability = errors.New("it gives up durability")
+// errDurability refuses a scenario that would be fast at the price of acknowledged commits.
+var errDurability = errors.New("it gives up durability")
 
 // Cost is what a scenario's choices cost for a month, in dollars.
 func (c *Challenge) Cost(s scenario.Scenario) (dollars int) {
@@ -45,7 +45,7 @@ func (c *Challenge) Admit(s scenario.Scenario) (scenario.Scenario, error) {
 		return s, err
 	}
 	if !plan.Settings.Fsync || !plan.Lanes[0].Settings.Fsync || !plan.Settings.FullPageWrites {
-		return s, fmt.Errorf("%w: fsync and full_page_writes must stay on", ErrDurability)
+		return s, fmt.Errorf("%w: fsync and full_page_writes must stay on", errDurability)
 	}
 	if len(plan.Lanes) != 1 || len(plan.Crash.Again) > 0 {
 		return s, errors.New("it must have one crash and one lane")
@@ -97,7 +97,7 @@ func (c *Challenge) Score(run, untouched *result.Result) (float64, error) {
 		return 0, errors.New("the database did not come back with every commit")
 	}
 	if recovery.LostCommits > 0 {
-		return 0, fmt.Errorf("%w: it lost %d acknowledged commits", ErrDurability, recovery.LostCommits)
+		return 0, fmt.Errorf("%w: it lost %d acknowledged commits", errDurability, recovery.LostCommits)
 	}
 	if got, least := run.Workload.CommitsPerS, c.KeepCommits*untouched.Workload.CommitsPerS; got < least {
 		return 0, fmt.Errorf("before the crash it made %d commits a second, and must keep %d", int(got), int(least)+1)

@@ -110,8 +110,8 @@ func checkRows(show Show) error {
 		}
 		return fmt.Errorf(`the picture needs a "figure", and none is named %q: use %s`, show.Figure, usertext.Or(names))
 	}
-	if len(show.Actions) > MaxActions {
-		return fmt.Errorf("it has more than the limit of %d actions", MaxActions)
+	if len(show.Actions) > maxActions {
+		return fmt.Errorf("it has more than the limit of %d actions", maxActions)
 	}
 	for _, action := range show.Actions {
 		if !slices.Contains(figure.Actions(), action) {
@@ -120,6 +120,3 @@ func checkRows(show Show) error {
 	}
 	return nil
 }
-
-// MaxActions is the most that a step may do to its bank before the reader does.
-const MaxActions = 20

@@ -16,6 +16,8 @@ import (
 const (
 	MaxBytes = 64 << 10
 	MaxRuns  = 4
+	// maxActions is the most that a step may do to its bank before the reader does.
+	maxActions = 20
 )
 
 // Parse reads a lesson file, and checks all that can be checked without running it.

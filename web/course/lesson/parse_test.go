@@ -66,7 +66,7 @@ func TestAWrongFileNamesItsFault(t *testing.T) {
 		{`"race", "lanes": ["slow"]`, `"crash", "run": "crash", "lanes": ["x"]`, `no lane is named "x"`},
 		{`"race", "lanes": ["slow"]`, `"rows"`, `needs a "figure"`},
 		{`"race", "lanes": ["slow"]`, `"rows", "figure": "steps", "actions": ["tear"]`, `has no action "tear"`},
-		{`"race", "lanes": ["slow"]`, `"rows", "figure": "steps", "actions": ["step"` + strings.Repeat(`, "step"`, MaxActions) + `]`, "limit of 20 actions"},
+		{`"race", "lanes": ["slow"]`, `"rows", "figure": "steps", "actions": ["step"` + strings.Repeat(`, "step"`, maxActions) + `]`, "limit of 20 actions"},
 		{`"race", "lanes": ["slow"]`, `"pie"`, `unknown picture "pie"`},
 		{`"My course"`, `"` + strings.Repeat("x", MaxBytes) + `"`, "64 KiB"},
 	} {

@@ -38,7 +38,7 @@ func (s *machineSheet) copies() {
 		keys = append(keys, lagKeys[0])
 	}
 	s.legend(append(keys, lagKeys[1])...)
-	if len(standbys) > 0 && s.PlotsLag {
+	if len(standbys) > 0 && s.plotsLag {
 		s.lagSoFar(standbys)
 	}
 }

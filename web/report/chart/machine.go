@@ -17,15 +17,15 @@ type Machine struct {
 	Live *result.Live
 	// Crash, unless nil, is shown once the playhead reaches the last frame.
 	Crash *result.Damage
-	// CrashedRecords are those that the crash left to replay. A frame has only an estimate.
-	CrashedRecords int64
 	// Lanes add a row for each standby among them.
 	Lanes []result.Recovery
 	// Archive adds a row for the WAL archive.
 	Archive bool
-	// PlotsLag adds each standby's lag over time.
-	PlotsLag bool
 
+	// crashedRecords are those that the crash left to replay. A frame has only an estimate.
+	crashedRecords int64
+	// plotsLag adds each standby's lag over time.
+	plotsLag bool
 	// uncounted says that only the kind of Crash is known so far.
 	uncounted bool
 }
@@ -33,13 +33,13 @@ type Machine struct {
 // MachineOf shows a result's run and its crash.
 func MachineOf(r *result.Result) Machine {
 	restores := slices.ContainsFunc(r.Recoveries, func(lane result.Recovery) bool { return lane.Via == string(scenario.ViaRestore) })
-	return Machine{Live: r.Live, Crash: &r.Damage, CrashedRecords: r.WAL.Records, Lanes: r.Recoveries, Archive: restores}
+	return Machine{Live: r.Live, Crash: &r.Damage, crashedRecords: r.WAL.Records, Lanes: r.Recoveries, Archive: restores}
 }
 
 // RunningOf shows a result's run, and leaves its crash out.
 func RunningOf(r *result.Result) Machine {
 	machine := MachineOf(r)
-	machine.Crash, machine.PlotsLag = nil, true
+	machine.Crash, machine.plotsLag = nil, true
 	return machine
 }
 
@@ -86,7 +86,7 @@ func (m Machine) at(second float64) moment {
 		now.crash = m.Crash
 		if m.Crash != nil {
 			last := *now.Frame
-			last.RecordsToReplay = m.CrashedRecords
+			last.RecordsToReplay = m.crashedRecords
 			now.Frame = &last
 		}
 	} else if step := frames[i+1].AtS - now.AtS; step > 0 {

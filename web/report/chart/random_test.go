@@ -101,7 +101,7 @@ func (d dice) machine(lanes []result.Recovery) Machine {
 		}
 		live.Frames = append(live.Frames, frame)
 	}
-	machine := Machine{Live: live, Lanes: lanes, Archive: d.sometimes(), PlotsLag: d.sometimes()}
+	machine := Machine{Live: live, Lanes: lanes, Archive: d.sometimes(), plotsLag: d.sometimes()}
 	if !d.sometimes() {
 		machine.Crash = &result.Damage{Kind: "power", LostBuffers: count(), LostCachePages: count(), TornPages: count()}
 	}

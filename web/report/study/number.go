@@ -55,8 +55,8 @@ var spoken = strings.NewReplacer("mib_per_s", "throughput (MiB/s)", "iops", "IOP
 	"wal_", "WAL ", "_ms", " (ms)", "_kb", " (kB)", "after_s", "after (s)", "for_s", "for (s)", "expire_s", "expiry (s)",
 	"detect_s", "time to detect (s)", "query_s", "query length (s)", "cut_at_s", "cut at (s)", "time_s", "time (s)", "workload.rate", "workload rate (transactions/s)", "prices.", "price of ", "_", " ", ".", " ")
 
-// Title names a field for a reader, with the unit of its bare numbers. A setting keeps its name in PostgreSQL.
-func Title(field scenario.Field) string {
+// fieldTitle names a field for a reader, with the unit of its bare numbers. A setting keeps its name in PostgreSQL.
+func fieldTitle(field scenario.Field) string {
 	if field.Group == scenario.SettingsGroup {
 		return field.Name
 	}
@@ -70,11 +70,11 @@ func Title(field scenario.Field) string {
 func axisTitle(axis experiment.Axis) string {
 	switch lane := strings.TrimSuffix(axis.Name, "."+axis.Field.Name); {
 	case !axis.InLanes():
-		return Title(axis.Field)
+		return fieldTitle(axis.Field)
 	case lane+"." == experiment.EveryLane:
-		return Title(axis.Field) + " in recovery"
+		return fieldTitle(axis.Field) + " in recovery"
 	default:
-		return Title(axis.Field) + " in " + lane
+		return fieldTitle(axis.Field) + " in " + lane
 	}
 }
 

@@ -13,7 +13,7 @@ import (
 func (s Sweep) Picture() chart.Picture {
 	notes := chart.Notes{Small: s.Notes()}
 	if done, total := s.Progress(); done == total {
-		notes.Finding = strings.TrimSpace(s.Headline() + " " + s.BreakEvenText())
+		notes.Finding = strings.TrimSpace(s.Headline() + " " + s.breakEvenText())
 	}
 	if len(s.Axes) == 2 {
 		return s.winners(notes)

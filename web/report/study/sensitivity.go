@@ -37,8 +37,8 @@ func (s Sensitivity) standing(v experiment.Verdict) string {
 	return s.baseline().laneName(v.Lane()) + " wins by " + margin(v.Margin()) + " times"
 }
 
-// Findings are the comparison, the price that it is most sensitive to, and where its winner changes.
-func (s Sensitivity) Findings() []string {
+// findings are the comparison, the price that it is most sensitive to, and where its winner changes.
+func (s Sensitivity) findings() []string {
 	findings, effects := []string{s.baseline().Headline()}, s.Effects()
 	if len(effects) == 0 {
 		return findings
@@ -111,7 +111,7 @@ func (s Sensitivity) Table() report.Table {
 
 // Document implements Answer.
 func (s Sensitivity) Document() Document {
-	return Document{[]string{strings.Join(s.Findings(), " "), strings.Join(append([]string{s.Method()}, s.baseline().limits()...), " ")}, s.Table()}
+	return Document{[]string{strings.Join(s.findings(), " "), strings.Join(append([]string{s.Method()}, s.baseline().limits()...), " ")}, s.Table()}
 }
 
 // CSV has a record for every price that was tried.

@@ -95,8 +95,8 @@ func rival(side experiment.Side) experiment.Side {
 	return experiment.Challenger
 }
 
-// BreakEvenText says where the challenger's lead ends, along one axis.
-func (s Sweep) BreakEvenText() string {
+// breakEvenText says where the challenger's lead ends, along one axis.
+func (s Sweep) breakEvenText() string {
 	const most = 8
 	crossings := s.BreakEven(s.Measure)
 	along := [experiment.MaxAxes][]string{}

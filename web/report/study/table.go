@@ -71,7 +71,7 @@ func (s Sweep) JSON() ([]byte, error) { return indented(s.Report(s.Measure)) }
 
 // Document implements Answer.
 func (s Sweep) Document() Document {
-	return Document{[]string{s.Headline(), s.BreakEvenText(), strings.Join(s.Notes(), " "), s.Caption() + ":"}, s.Table()}
+	return Document{[]string{s.Headline(), s.breakEvenText(), strings.Join(s.Notes(), " "), s.Caption() + ":"}, s.Table()}
 }
 
 // CSV has a record for each lane of each run, with every measure unrounded.

@@ -18,14 +18,13 @@ const (
 	Purple
 	Red
 	Grey
-	GreyWash
 	GreenWash
 	GreenMist
 	RedWash
 	SkyWash
 	OrangeText
-	OnDeep // text on Blue, Green, Purple and Red
-	OnPale // text on Sky, Orange and Grey
+	onDeep // text on Blue, Green, Purple and Red
+	onPale // text on Sky, Orange and Grey
 	colorCount
 )
 
@@ -43,14 +42,13 @@ var shades = [colorCount]struct{ light, dark string }{
 	Purple:     {"#9a4f88", "#d994c0"},
 	Red:        {"#b8321a", "#ff8a6b"},
 	Grey:       {"#b4bac3", "#8994a3"},
-	GreyWash:   {"#c2c7cf", "#505b6b"},
 	GreenWash:  {"#bfe6d8", "#1d4a40"},
 	GreenMist:  {"#ecf7f3", "#1a2c2c"},
 	RedWash:    {"#fbeae6", "#3a2526"},
 	SkyWash:    {"#dcedf9", "#20384b"},
 	OrangeText: {"#8a5c00", "#eeb02e"},
-	OnDeep:     {"#ffffff", "#10151b"},
-	OnPale:     {"#10151b", "#10151b"},
+	onDeep:     {"#ffffff", "#10151b"},
+	onPale:     {"#10151b", "#10151b"},
 }
 
 const faint Color = 1 << 7
@@ -65,9 +63,9 @@ func (c Color) Faint() Color { return c | faint }
 func (c Color) Lettering() Color {
 	switch c {
 	case Blue, Green, Purple, Red:
-		return OnDeep
+		return onDeep
 	case Sky, Orange, Grey:
-		return OnPale
+		return onPale
 	case Ink, Muted:
 		return Paper
 	}

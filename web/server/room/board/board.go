@@ -30,15 +30,15 @@ type Trial struct {
 	Scenario  scenario.Scenario
 	Changes   string
 	Dollars   int
-	// Once it is Judged it has either.
+	// A trial that has been judged has Seconds or a Refusal.
 	Seconds float64
 	Refusal error
 
 	result *result.Result // kept only for an untouched scenario
 }
 
-// Judged reports whether the trial needs no run.
-func (t *Trial) Judged() bool { return t.Seconds > 0 || t.Refusal != nil }
+// judged reports whether the trial needs no run.
+func (t *Trial) judged() bool { return t.Seconds > 0 || t.Refusal != nil }
 
 // Have is what the service need not send again.
 func (b *Board) Have() room.Have {
@@ -110,7 +110,7 @@ func (b *Board) Untouched(c *challenge.Challenge) *Trial {
 func (b *Board) Next(playing *challenge.Challenge) (next *Trial) {
 	b.Untouched(playing)
 	for _, t := range slices.Backward(b.trials) {
-		if !t.Judged() && (next == nil || t.Challenge == playing || next.Challenge != playing) {
+		if !t.judged() && (next == nil || t.Challenge == playing || next.Challenge != playing) {
 			next = t
 		}
 	}

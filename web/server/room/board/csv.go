@@ -27,7 +27,7 @@ func (b *Board) CSV(state room.State, from func(*Trial) report.Provenance) strin
 			rest = []string{number(e.PredictedS), "refused: it came after the answer"}
 		case withdrawn[e.ID] > 0:
 			rest = []string{"", "withdrawn"}
-		case !t.Judged():
+		case !t.judged():
 			rest = []string{"", "not yet run"}
 		case t.Refusal != nil:
 			rest = []string{"", "refused: " + t.Refusal.Error()}

@@ -35,7 +35,7 @@ func (b *Board) Rows(state room.State) []Row {
 		case predictions[e.ID]:
 			row.PredictedS = e.PredictedS
 		case t == nil, withdrawn[e.ID] > 0:
-		case !t.Judged():
+		case !t.judged():
 			row.Waiting++
 		case t.Refusal != nil:
 			row.Refusal = t.Refusal
