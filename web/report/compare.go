@@ -10,12 +10,12 @@ import (
 	"walsim/sim/run/result"
 )
 
-const tie = result.TieWithin
-
 func byDowntime(a, b lane) int { return cmp.Compare(a.DowntimeS, b.DowntimeS) }
 
 // beats is true if a's downtime is less than b's by enough to matter, and to show once rounded.
-func beats(a, b lane) bool { return a.DowntimeS*tie < b.DowntimeS && downtime(a) != downtime(b) }
+func beats(a, b lane) bool {
+	return a.DowntimeS*result.TieWithin < b.DowntimeS && downtime(a) != downtime(b)
+}
 
 func downtime(r lane) string { return Seconds(r.DowntimeS) }
 

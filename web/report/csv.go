@@ -43,7 +43,8 @@ func CSV(records [][]string) string {
 
 // inert keeps a spreadsheet from taking a field for a formula.
 func inert(field string) string {
-	if field = oneLine(field); strings.IndexAny(field, "=+-@") == 0 {
+	field = oneLine(field)
+	if strings.IndexAny(field, "=+-@") == 0 {
 		return "'" + field
 	}
 	return field

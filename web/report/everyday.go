@@ -45,7 +45,7 @@ func ownHistory(r, usual lane) string {
 
 // crashedByChance is true if a checkpoint had ended, and the scenario did not say where in the next cycle to crash.
 func crashedByChance(r lane) bool {
-	checkpointed := differ(float64(r.Everyday.PeakWALBytes), float64(r.WALReplayedBytes), tie) || r.OwnHistory != nil && r.OwnHistory.Workload.Checkpoints > 0
+	checkpointed := differ(float64(r.Everyday.PeakWALBytes), float64(r.WALReplayedBytes), result.TieWithin) || r.OwnHistory != nil && r.OwnHistory.Workload.Checkpoints > 0
 	return checkpointed && !r.Everyday.WholeCycle
 }
 

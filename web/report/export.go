@@ -1,8 +1,6 @@
 package report
 
-import (
-	"strings"
-)
+import "strings"
 
 // Markdown writes the table with its provenance under it.
 func (t Table) Markdown(from Provenance) string {

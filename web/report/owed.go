@@ -2,6 +2,8 @@ package report
 
 import (
 	"fmt"
+
+	"walsim/sim/run/result"
 )
 
 // owed is what a lane that opened early still had to do.
@@ -38,7 +40,7 @@ func Missed(r lane) string {
 // felt compares what the clients of two lanes got. Lanes whose normal rates differ
 // have different numbers of transactions to miss, so they are not compared.
 func felt(a, b lane) string {
-	if Missed(a) == "" || Missed(b) == "" || differ(a.NormalCommitsPerS, b.NormalCommitsPerS, tie) {
+	if Missed(a) == "" || Missed(b) == "" || differ(a.NormalCommitsPerS, b.NormalCommitsPerS, result.TieWithin) {
 		return ""
 	}
 	noun := "transactions"

@@ -1,7 +1,6 @@
 package report
 
 import (
-	"fmt"
 	"slices"
 
 	"walsim/sim/run/result"
@@ -20,7 +19,7 @@ func recovering(r lane) timing {
 
 func down(r lane) timing { return accepting(r).as(r.DowntimeS) }
 
-// as is the same doubt about a time that is longer or shorter by a known amount.
+// as moves the figure to another, and any range along with it.
 func (t timing) as(figure float64) timing {
 	if t.high == 0 {
 		return timing{figure: figure}
@@ -79,14 +78,6 @@ func RecoveredTime(r *result.Recovery) string { return recovering(r).String() }
 
 // Downtime is how long it is down in all, in the same way.
 func Downtime(r *result.Recovery) string { return down(r).String() }
-
-// lostCount counts a lane's lost commits with a noun, and then gives any words that follow it.
-func lostCount(r lane, noun, after string) string {
-	if r.LostCommitsHigh == 0 {
-		return Counted(r.LostCommits, noun) + after
-	}
-	return fmt.Sprintf("up to %s%s (%s%s)", Counted(r.LostCommitsHigh, noun), after, Count(r.LostCommits), inThisRun)
-}
 
 // ifRanged qualifies a comparison of lanes, if any has a range.
 func ifRanged(lanes ...lane) string {

@@ -121,7 +121,7 @@ func TestTell(t *testing.T) {
 			"Instant opens after 1.0 s, but fails verification: a commit is missing."},
 		"a second crash": {[]result.Recovery{twice}, "On-demand accepts connections after 6.0 s.",
 			"On-demand spends 90% of its last recovery scanning the WAL, limited by the CPU. " +
-				"Further crashes make the server start 2 times. Downtime is the sum of its times down. Moments count from the first crash; phases and counts are those of its last."},
+				"Further crashes make the server start 2 times. Downtime is the sum of its outages. Other times count from the first crash, and phases and counts are those of its last start."},
 		"an error is not wrong data": {[]result.Recovery{sound("parallel", 8), full}, "Parallel accepts connections after 8.0 s.",
 			"Stock opens after 1.0 s, and then stops with an error: no space left."},
 		"routes": {[]result.Recovery{sound("stock", 18), restored, lossy, slowFailover},

@@ -65,15 +65,18 @@ func Tell(lanes []result.Recovery) Story {
 		story.Headline = "No lane brought the database back intact."
 	}
 	margin := min(1, len(detail)) // the first point goes on from the headline
-	for _, point := range slices.Concat(detail[:margin], failures, losses(sound, story.Headline+strings.Join(detail, " ")), strains(all), detail[margin:], histories(sound), furtherCrashes(lanes), ranges(all)) {
-		if point = oneLine(point); point != "" {
+	lost := losses(sound, story.Headline+strings.Join(detail, " "))
+	for _, point := range slices.Concat(detail[:margin], failures, lost, strains(all), detail[margin:], histories(sound), furtherCrashes(lanes), ranges(all)) {
+		point = oneLine(point)
+		if point != "" {
 			story.Points = append(story.Points, point)
 		}
 	}
 	return story
 }
 
-// starts counts a lane's servers, and returns the phases of the last. The first one's include all that came before its start.
+// starts counts the times that a lane's server started, and returns the phases since the last.
+// With only one start, they include detecting the failure and fetching the backup.
 func starts(lane *result.Recovery) (count int, last []result.Phase) {
 	if via(lane) == scenario.ViaFailover { // its first server started long before the crash
 		count = 1
@@ -106,7 +109,7 @@ func furtherCrashes(lanes []result.Recovery) []string {
 	if most < 2 {
 		return nil
 	}
-	return []string{fmt.Sprintf("Further crashes make the server start %d times. Downtime is the sum of its times down. Moments count from the first crash; phases and counts are those of its last.", most)}
+	return []string{fmt.Sprintf("Further crashes make the server start %d times. Downtime is the sum of its outages. Other times count from the first crash, and phases and counts are those of its last start.", most)}
 }
 
 func failure(lane *result.Recovery) string {

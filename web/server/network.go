@@ -45,7 +45,8 @@ func announce(listening *net.TCPAddr, notes *log.Logger) (string, error) {
 		if err != nil {
 			return "", err
 		}
-		if cards = likeliestFirst(cards); len(cards) == 0 {
+		cards = likeliestFirst(cards)
+		if len(cards) == 0 {
 			return "", errors.New("--workshop: this machine is on no IPv4 network: join the wifi, or give an address with --listen")
 		}
 		chosen.IP = cards[0].ip

@@ -30,7 +30,8 @@ func (c *Challenge) Take(s scenario.Scenario) (scenario.Scenario, error) {
 			return taken, fmt.Errorf("its %s is not among the choices", knob.Name())
 		}
 		var err error
-		if taken, err = taken.Set(knob.Field, choice); err != nil {
+		taken, err = taken.Set(knob.Field, choice)
+		if err != nil {
 			return taken, err
 		}
 	}

@@ -19,7 +19,7 @@ func (l *Lesson) check() error {
 	var names []string
 	blanks := make([]*result.Result, len(l.Runs))
 	for i, run := range l.Runs {
-		plan, err := run.Scenario.Resolve() // the page's budget is left to the run, so that the rest can be read
+		plan, err := run.Scenario.Resolve() // a run that is too large for the page fails alone, and the lesson still opens
 		if err != nil {
 			return fmt.Errorf("run %q: %w", run.Name, err)
 		}

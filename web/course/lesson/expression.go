@@ -27,7 +27,7 @@ func (p *parser) fail(format string, args ...any) {
 	p.token, p.rest = "", ""
 }
 
-// advance moves on a token, and returns the one that it leaves.
+// advance reads the next token, and returns the one before it.
 func (p *parser) advance() string {
 	left, rest := p.token, strings.TrimSpace(p.rest)
 	end := len(rest) - len(strings.TrimLeftFunc(rest, func(r rune) bool { return inName(r) || r == '.' }))
@@ -52,7 +52,8 @@ func (p *parser) expression(level int) value {
 	for slices.Contains(operators[level], p.token) {
 		operator := p.advance()
 		var err error
-		if v, err = apply(operator, v, p.expression(level+1)); err != nil {
+		v, err = apply(operator, v, p.expression(level+1))
+		if err != nil {
 			p.fail("%q %w", operator, err)
 		}
 	}
@@ -103,12 +104,15 @@ func apply(operator string, a, b value) (value, error) {
 		if a.kind != truthKind || b.kind != truthKind {
 			return a, errors.New("needs something true or false on each side")
 		}
-		return truth(a.truth && b.truth || operator == "or" && a.truth != b.truth), nil
+		if operator == "or" {
+			return truth(a.truth || b.truth), nil
+		}
+		return truth(a.truth && b.truth), nil
 	case "=", "==", "!=":
 		if a.kind != b.kind {
 			return a, errors.New("needs the same kind of thing on each side")
 		}
-		a.unit = b.unit
+		a.unit = b.unit // so that a figure can equal a bare number
 		return truth((a == b) == (operator != "!=")), nil
 	}
 	if a.kind != numberKind || b.kind != numberKind {

@@ -30,7 +30,7 @@ func (l *Lesson) Facts(results []*result.Result) *Facts {
 
 // add names a result's fields as its JSON does, with dots between. It leaves lists out.
 func (f *Facts) add(name string, v reflect.Value) {
-	const deepest = 3 // as in lane.redo.spent.cpu_s; some types hold themselves
+	const deepest = 3 // dots, as in lane.redo.spent.cpu_s. A Workload points to another, so there must be a bound.
 	switch {
 	case strings.Count(name, ".") > deepest:
 	case v.Kind() == reflect.Pointer && v.IsNil():
@@ -93,7 +93,8 @@ func (f *Facts) addLane(name string, lane *result.Recovery) {
 // the answer that it gives. Its own question needs none until it is answered.
 func (l *Lesson) Ready(index int, facts *Facts) bool {
 	step := l.Steps[index]
-	if step.Choices = nil; index > 0 {
+	step.Choices = nil
+	if index > 0 {
 		step.Choices = l.Steps[index-1].Choices
 	}
 	return l.checkStep(step, facts, false) == nil

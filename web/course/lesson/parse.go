@@ -60,7 +60,8 @@ func decode(data []byte) (*Lesson, error) {
 	return l, nil
 }
 
-// bounded drops the repeats from a list that is longer than all a lesson's lanes together.
+// bounded drops the repeats from a list that is longer than all a lesson's lanes together,
+// so that a small file cannot ask for a picture of thousands.
 func bounded(lanes []string) []string {
 	if len(lanes) <= MaxRuns*scenario.MaxLanes {
 		return lanes

@@ -29,7 +29,7 @@ var sharedTerms = sync.OnceValue(func() Glossary { return Terms().folded() })
 // fold goes by way of capitals, since some letters have two small forms, as Σ has.
 func fold(term string) string { return strings.ToLower(strings.ToUpper(term)) }
 
-// folded has the terms as define needs them.
+// folded is the glossary with each term in one letter case, for define.
 func (g Glossary) folded() Glossary {
 	lower := Glossary{}
 	for _, term := range slices.Sorted(maps.Keys(g)) {
@@ -41,7 +41,8 @@ func (g Glossary) folded() Glossary {
 // define looks a term up, in any letter case and with or without a plural's "s".
 func (g Glossary) define(term string) (meaning string, found bool) {
 	term = fold(term)
-	if meaning, found = g[term]; !found {
+	meaning, found = g[term]
+	if !found {
 		meaning, found = g[strings.TrimSuffix(term, "s")]
 	}
 	return meaning, found
@@ -74,7 +75,8 @@ func (l *Lesson) Fill(step Step, facts *Facts) [][]Span {
 	for i, text := range step.Text {
 		paragraphs[i], _ = l.spans(text, facts) // checked by Parse
 		for at, span := range paragraphs[i] {
-			if room -= len(span.Meaning); room < 0 && span.Role == Term && explained[span.Meaning] {
+			room -= len(span.Meaning)
+			if room < 0 && span.Role == Term && explained[span.Meaning] {
 				paragraphs[i][at] = Span{Text: span.Text}
 			}
 			explained[span.Meaning] = true
@@ -84,7 +86,7 @@ func (l *Lesson) Fill(step Step, facts *Facts) [][]Span {
 }
 
 func (l *Lesson) spans(paragraph string, facts *Facts) ([]Span, error) {
-	const openers, closers = "`[{", "`]}"
+	const openers, closers = "`[{", "`]}" // in the order of Code, Term and Figure
 	var spans []Span
 	for paragraph != "" {
 		at := strings.IndexAny(paragraph, openers)
@@ -117,10 +119,12 @@ func (l *Lesson) span(role Role, inside string, facts *Facts) (span Span, err er
 			term = shown
 		}
 		var found bool
-		if span.Meaning, found = l.Terms.define(term); !found {
+		span.Meaning, found = l.Terms.define(term)
+		if !found {
 			span.Meaning, found = sharedTerms().define(term)
 		}
-		if span.Text = shown; !found {
+		span.Text = shown
+		if !found {
 			err = fmt.Errorf(`%q is not in the glossary: add it to the lesson's "terms"`, term)
 		}
 	case role == Figure && facts == nil:

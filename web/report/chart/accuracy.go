@@ -27,12 +27,6 @@ type Case struct {
 
 func (c Case) plotted() bool { return c.Measured > 0 && c.Predicted > 0 }
 
-var (
-	matchMark  = mark{disc, draw.Blue}
-	missMark   = mark{triangle, draw.Red}
-	fittedMark = mark{hollow, draw.Muted}
-)
-
 func (a Accuracy) title() string { return a.Measure + ": predicted against real" }
 
 func (a Accuracy) layOut(s *sheet) {
@@ -73,18 +67,20 @@ func (a Accuracy) layOut(s *sheet) {
 
 // points plots the cases, names the misses where there is room, and returns their keys.
 func (a Accuracy) points(s *sheet, x, y scale) []chip {
-	marks, words := []mark{matchMark, missMark, fittedMark}, []string{"not fitted", "miss", "fitted"}
-	var counts [3]int
+	const match, miss, fitted = 0, 1, 2
+	marks := [...]mark{match: {disc, draw.Blue}, miss: {triangle, draw.Red}, fitted: {hollow, draw.Muted}}
+	words := [...]string{match: "not fitted", miss: "miss", fitted: "fitted"}
+	var counts [len(marks)]int
 	var misses []Case
 	for i, c := range a.Cases {
 		if !c.plotted() {
 			continue
 		}
-		kind := 0
+		kind := match
 		if math.Abs(c.Predicted/c.Measured-1) > a.Tolerance {
-			kind, misses = 1, append(misses, c)
+			kind, misses = miss, append(misses, c)
 		} else if c.Fitted {
-			kind = 2
+			kind = fitted
 		}
 		counts[kind]++
 		px, py := x.at(c.Measured), y.at(c.Predicted)

@@ -32,8 +32,9 @@ func (groups Bars) layOut(s *sheet) {
 			nameWidth, textWidth = max(nameWidth, smallFont.Width(bar.Name)+12), max(textWidth, headingFont.Width(bar.Text)+8)
 		}
 	}
-	if textWidth = min(textWidth, s.width()/2); nameWidth > s.width()*0.35 {
-		nameWidth = 0
+	textWidth = min(textWidth, s.width()/2)
+	if nameWidth > s.width()*0.35 {
+		nameWidth = 0 // each name then goes above its bar
 	}
 	for i, group := range groups {
 		if i > 0 {

@@ -17,7 +17,7 @@ import (
 	"walsim/web/report/chart/draw"
 )
 
-// Picture is one of Machine, Race, Latency, PageMap, TimeSpent, Profiles, Bars, Sweep, Tradeoff, Winners and Accuracy.
+// Picture is one of Machine, Race, Latency, Lag, PageMap, TimeSpent, Profiles, Bars, Sweep, Tradeoff, Winners and Accuracy.
 type Picture interface {
 	title() string
 	layOut(*sheet)

@@ -173,13 +173,13 @@ const labelHeight = 20
 
 func hasClients(r *result.Recovery) bool { return r != nil && report.Missed(r) != "" }
 
-// refusalShape is the side of a figure, and how many stand in a column of the commits track.
+// refusalShape is the side of a refused client's icon, and how many stand in a column of the commits track.
 func (s *raceSheet) refusalShape() (side float64, rows int) {
 	side = clamp(math.Round(s.size.commits/4.5), 14, 22)
 	return side, max(1, int((s.size.commits-labelHeight)/(side+1)))
 }
 
-// refusalUnit is the least round number of transactions to a figure at which the busiest lane's figures do not touch.
+// refusalUnit is how many transactions one icon stands for: the least round number that keeps the busiest lane's icons apart.
 func (s *raceSheet) refusalUnit() float64 {
 	busiest := 0.0
 	for _, lane := range s.lanes {
@@ -197,11 +197,11 @@ func (s *raceSheet) refusalUnit() float64 {
 }
 
 // outage fills a stretch of downtime with refused clients. There is one each time that the clients, at their normal
-// rate, would have committed perFigure more transactions. Nobody waits: those transactions are never run.
+// rate, would have committed perIcon more transactions. Nobody waits: those transactions are never run.
 func (s *raceSheet) outage(band draw.Box, r *result.Recovery, outage Window) {
 	box := s.span(band, outage.From, outage.To)
 	s.rect(draw.RedWash, box)
-	if !hasClients(r) || s.perFigure == 0 {
+	if !hasClients(r) || s.perIcon == 0 {
 		s.label(box, draw.Red, "down")
 		return
 	}
@@ -209,8 +209,8 @@ func (s *raceSheet) outage(band draw.Box, r *result.Recovery, outage Window) {
 	if band.H >= labelHeight+side {
 		s.label(draw.Box{X: box.X, Y: box.Y, W: box.W, H: labelHeight}, draw.Red, "down: clients are refused", "down")
 	}
-	var figures draw.Path
-	apartS := s.perFigure / r.NormalCommitsPerS
+	var icons draw.Path
+	apartS := s.perIcon / r.NormalCommitsPerS
 	for n := max(1, int(math.Ceil((s.time.low-outage.From)/apartS))); outage.From+float64(n)*apartS <= min(outage.To, s.time.high); n++ {
 		x := s.time.at(outage.From + float64(n)*apartS)
 		x = max(box.X, x-side*(x-box.X)/max(box.W, side)) // which keeps the first and the last inside
@@ -219,10 +219,10 @@ func (s *raceSheet) outage(band draw.Box, r *result.Recovery, outage Window) {
 		if row >= rows {
 			row = (row - rows) | 1
 		}
-		refusedClient(&figures, draw.Box{X: x, Y: band.Bottom() - 1 - float64(row+1)*(side+1), W: side, H: side})
+		refusedClient(&icons, draw.Box{X: x, Y: band.Bottom() - 1 - float64(row+1)*(side+1), W: side, H: side})
 	}
-	if !figures.Empty() {
-		s.Fill(draw.Red, &figures)
-		s.explain(mark{refusedClient, draw.Red}.draw, "refused: each is "+report.Counted(int64(s.perFigure), "transaction")+" missed")
+	if !icons.Empty() {
+		s.Fill(draw.Red, &icons)
+		s.explain(mark{refusedClient, draw.Red}.draw, "refused: each is "+report.Counted(int64(s.perIcon), "transaction")+" missed")
 	}
 }

@@ -93,3 +93,22 @@ func (s *machineSheet) lagSoFar(standbys []result.Recovery) {
 	plots, time := s.lagPlots(standbys)
 	s.moving = append(s.moving, playhead(time, plots, s.figure.Duration))
 }
+
+// playhead crosses plots that share a time axis, and veils what it has not reached.
+func playhead(time scale, plots []draw.Box, duration float64) func(draw.Surface, float64) {
+	var veil, line draw.Path
+	return func(on draw.Surface, at float64) {
+		if at >= duration {
+			return
+		}
+		x := time.at(at)
+		for _, plot := range plots {
+			veil.Rect(draw.Box{X: x, Y: plot.Y, W: plot.Right() + 6 - x, H: plot.H})
+			line.Rect(draw.Box{X: x - 1, Y: plot.Y - 1, W: 2, H: plot.H + 1})
+		}
+		on.Fill(draw.Veil, &veil)
+		on.Fill(draw.Ink, &line)
+		veil.Reset()
+		line.Reset()
+	}
+}

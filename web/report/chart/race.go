@@ -16,7 +16,7 @@ type Race struct {
 	// Disks shows the disk's tracks in every lane, open or not.
 	Disks bool
 
-	// sizedAs makes each lane as low as in a race of so many, if it has fewer.
+	// sizedAs gives each lane the height that it would have in a race of so many, if this one has fewer.
 	sizedAs int
 }
 
@@ -115,11 +115,11 @@ type raceSheet struct {
 
 	lanes []Lane        // those on show
 	cells []result.Cell // of every lane
-	// perFigure is how many transactions one refused client stands for, or 0 if no lane has clients.
-	perFigure float64
-	keys      []chip     // for what had no room for its own label
-	labelled  []string   // the phases that are named in some lane, and so need no key
-	plots     []draw.Box // what the playhead crosses
+	// perIcon is how many transactions one refused client stands for, or 0 if no lane has clients.
+	perIcon  float64
+	keys     []chip     // for what had no room for its own label
+	labelled []string   // the phases that are named in some lane, and so need no key
+	plots    []draw.Box // what the playhead crosses
 }
 
 // laneSize is the room of one lane. The fewer there are, the larger each is, so that all fit on a laptop's screen.
@@ -191,7 +191,7 @@ func (r Race) layOut(s *sheet) {
 		rs.time.end = s.right - rs.mapWidth - 20
 	}
 	s.figure.time = rs.time
-	rs.perFigure = rs.refusalUnit()
+	rs.perIcon = rs.refusalUnit()
 	rs.axis(r.AxisTitle())
 	// The curtain is drawn first, so that the lanes can write over it.
 	s.moving = append(s.moving, rs.curtain())
@@ -337,23 +337,4 @@ func (s *raceSheet) gutter(baseline float64, text string, font draw.Font, color 
 	const gap = 6
 	text = font.Fit(text, gutterWidth-gap)
 	s.text(s.time.start-gap-font.Width(text), baseline, text, font, color)
-}
-
-// playhead crosses plots that share a time axis, and veils what it has not reached.
-func playhead(time scale, plots []draw.Box, duration float64) func(draw.Surface, float64) {
-	var veil, line draw.Path
-	return func(on draw.Surface, at float64) {
-		if at >= duration {
-			return
-		}
-		x := time.at(at)
-		for _, plot := range plots {
-			veil.Rect(draw.Box{X: x, Y: plot.Y, W: plot.Right() + 6 - x, H: plot.H})
-			line.Rect(draw.Box{X: x - 1, Y: plot.Y - 1, W: 2, H: plot.H + 1})
-		}
-		on.Fill(draw.Veil, &veil)
-		on.Fill(draw.Ink, &line)
-		veil.Reset()
-		line.Reset()
-	}
 }

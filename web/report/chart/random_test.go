@@ -45,7 +45,8 @@ func (d dice) lane(unit float64) result.Recovery {
 	if d.sometimes() {
 		r.Label = d.name()
 	}
-	if r.Verified = r.Opened && !d.sometimes(); !r.Verified {
+	r.Verified = r.Opened && !d.sometimes()
+	if !r.Verified {
 		r.Problems = []result.Problem{{FoundBy: "verifier", What: d.name()}, {What: d.name()}}
 	}
 	trace, now := &result.Trace{}, d.route(&r, unit)

@@ -78,9 +78,10 @@ func (s *raceSheet) curve(samples []result.Sample, y func(i int) (float64, bool)
 		if ok && !joined {
 			p.Move(left, level)
 		}
-		if joined = ok; ok {
+		if ok {
 			p.Line((left+right)/2, level)
 		}
+		joined = ok
 	})
 	return &p
 }

@@ -25,7 +25,7 @@ func (s *raceSheet) momentTips(r *result.Recovery) func(x, at float64) string {
 	return func(x, _ float64) string { return momentTip(r, s.time.value(x)) }
 }
 
-// shareTrack adds a row for a share of 1.
+// shareTrack adds a row that runs from 0 to 100%.
 func (s *raceSheet) shareTrack(lane int, r *result.Recovery, name, detail string, color draw.Color, of func(result.Sample) float64) {
 	samples := r.Trace.Samples
 	band := s.row(lane, name, detail, "0", "100%", s.momentTips(r))

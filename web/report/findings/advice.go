@@ -23,7 +23,7 @@ func Advice(a *advice.Answer) sheet.Sheet {
 	ending, tone := verdict(a)
 	told := sheet.Sheet{Headline: happening(a) + ending, Lead: howLong(a) + " " + whatToDo(a), Tone: tone}
 	told.Sections = slices.Concat(logged(a), replayed(a), running(a), deadline(a))
-	caveats := []string(nil)
+	var caveats []string
 	if a.Modelled() {
 		told.Sections = slices.Concat(told.Sections, changes(a), []sheet.Section{worst(a), model(a)}, unknowns(a))
 		caveats = miniature(a.Scenario.Shrink, a.Caveats)
@@ -60,11 +60,13 @@ func model(a *advice.Answer) sheet.Section {
 	s.Title = "The model, fitted to your log"
 	for _, phase := range a.Check.Phases {
 		item := sheet.Item{Name: phaseNames[phase.Phase], Figure: seconds(phase.SimulatedS), Share: phase.SimulatedS / max(e.TimeToAcceptS, 0.001)}
-		switch item.Remark = "The log has " + seconds(phase.LoggedS); {
+		switch {
 		case phase.Phase == diagnosis.Redo && a.Logged.RedoS == nil && !phase.AtLeast:
 			item.Remark = "The log's pace gives " + seconds(phase.LoggedS)
 		case phase.AtLeast:
 			item.Remark = "The log has at least " + seconds(phase.LoggedS)
+		default:
+			item.Remark = "The log has " + seconds(phase.LoggedS)
 		}
 		if phase.Missed {
 			item.Remark += ", which no machine tried reproduces"

@@ -136,7 +136,7 @@ func howLong(a *advice.Answer) string {
 	return fmt.Sprintf("A crash at the worst moment would take about %s (%s).", seconds(w.Seconds), report.Span(w.LowS, w.HighS))
 }
 
-// whatToDo is the third.
+// whatToDo is the third sentence.
 func whatToDo(a *advice.Answer) string {
 	raise := "raise the timeout to " + minutes(a.TimeoutS)
 	if a.TimeoutS == 0 {

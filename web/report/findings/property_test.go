@@ -90,7 +90,8 @@ func TestNoAnswerContradictsItsLog(t *testing.T) {
 			d.OutageS < m.shownS-resolutionS || d.OutageS > m.wholeS+resolutionS {
 			t.Fatalf("seed %d: %s after %v s, in %d attempts, from\n%s", seed, d.State, d.OutageS, len(d.Attempts), m.text)
 		}
-		if whole++; whole <= *answered {
+		whole++
+		if whole <= *answered {
 			t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 				t.Parallel()
 				checkAnswer(t, facts, m, random)

@@ -30,7 +30,7 @@ func replaying(a *advice.Answer) string {
 	return who + ", and the log does not show its rate"
 }
 
-// catchingUp is the second.
+// catchingUp is the second sentence for a standby or a restore: how long it needs.
 func catchingUp(a *advice.Answer) string {
 	r := a.Log.Replay
 	switch outlook, inS := r.Outlook(a.WALRate); {
@@ -62,7 +62,7 @@ func catchingUp(a *advice.Answer) string {
 	return "To tell whether it will catch up, give the primary's rate of WAL."
 }
 
-// helpReplay is the third.
+// helpReplay is the third sentence for a standby or a restore: what to do.
 func helpReplay(a *advice.Answer) string {
 	r := a.Log.Replay
 	outlook, _ := r.Outlook(a.WALRate)

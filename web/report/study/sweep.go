@@ -207,7 +207,7 @@ func (s Sweep) limits() (notes []string) {
 	return append(notes, s.caveat()...)
 }
 
-// walReplayed gives the medians of some lanes, or of all, as a range if they differ.
+// walReplayed gives the median WAL replayed by some lanes, or of all, as a range if they differ.
 func (s Sweep) walReplayed(point int, lanes ...int) string {
 	var medians []float64
 	runs := s.Points[point].Runs()
@@ -271,7 +271,8 @@ func (s Sweep) Machine() string {
 func (s Sweep) Shrink() (least, most int) {
 	for i := range s.Points {
 		for _, outcome := range s.Points[i].Runs() {
-			if most = max(most, outcome.Shrink); least == 0 || outcome.Shrink < least {
+			most = max(most, outcome.Shrink)
+			if least == 0 || outcome.Shrink < least {
 				least = outcome.Shrink
 			}
 		}
@@ -291,7 +292,8 @@ func (s Sweep) Provenance(from report.Provenance) report.Provenance {
 // cell is a lane's figure at a point, or why it has none.
 func (s Sweep) cell(point, lane int) (band experiment.Band, text string, ok bool) {
 	runs := s.Points[point].Runs()
-	if band, ok = s.Measure.Over(runs, lane); ok {
+	band, ok = s.Measure.Over(runs, lane)
+	if ok {
 		return band, banded(s.Measure, band), true
 	}
 	for _, outcome := range runs {

@@ -1,6 +1,7 @@
 package study
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -89,7 +90,7 @@ func (s Sweep) CSV(from report.Provenance) string {
 		p := &s.Points[i]
 		for nth, outcome := range p.Runs() {
 			for lane := range s.Lanes {
-				record := append([]string{}, p.Values...)
+				record := slices.Clone(p.Values)
 				record = append(record, strconv.FormatUint(p.Seed(nth), 10), strconv.Itoa(outcome.Shrink), s.laneName(lane), report.Verdict(&outcome.Recoveries[lane]))
 				for _, m := range experiment.Measures {
 					record = append(record, exact(m.Of(outcome, lane)))

@@ -69,7 +69,8 @@ func (f Font) Leading() float64 { return float64(int(f.Size*1.3 + 0.5)) }
 // fitting is how many bytes of text fit in width.
 func (f Font) fitting(text string, width float64) int {
 	for at, r := range text {
-		if width -= f.advance(r); width < -1e-6 {
+		width -= f.advance(r)
+		if width < -1e-6 {
 			return at
 		}
 	}

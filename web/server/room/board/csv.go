@@ -25,7 +25,7 @@ func (b *Board) CSV(state room.State, from func(*Trial) report.Provenance) strin
 			rest = []string{number(e.PredictedS), "prediction"}
 		case t == nil:
 			rest = []string{number(e.PredictedS), "refused: it came after the answer"}
-		case withdrawn[e.ID] > 0:
+		case withdrawn[e.ID]:
 			rest = []string{"", "withdrawn"}
 		case !t.judged():
 			rest = []string{"", "not yet run"}

@@ -34,7 +34,7 @@ func (b *Board) Rows(state room.State) []Row {
 		case e.Challenge != state.Challenge:
 		case predictions[e.ID]:
 			row.PredictedS = e.PredictedS
-		case t == nil, withdrawn[e.ID] > 0:
+		case t == nil, withdrawn[e.ID]:
 		case !t.judged():
 			row.Waiting++
 		case t.Refusal != nil:
@@ -54,7 +54,8 @@ func (b *Board) Rows(state room.State) []Row {
 		}
 	}
 	for i := 0; i < len(ranked) && ranked[i].Best != nil; i++ {
-		if ranked[i].Rank = i + 1; i > 0 && ranked[i].seconds() == ranked[i-1].seconds() {
+		ranked[i].Rank = i + 1
+		if i > 0 && ranked[i].seconds() == ranked[i-1].seconds() {
 			ranked[i].Rank = ranked[i-1].Rank
 		}
 	}
@@ -80,10 +81,11 @@ func (b *Board) seatNumbers() map[string]int {
 	return numbers
 }
 
-func (b *Board) withdrawn() map[string]int {
-	withdrawn := map[string]int{}
+// withdrawn has the ids of the entries that their authors took back.
+func (b *Board) withdrawn() map[string]bool {
+	withdrawn := map[string]bool{}
 	for _, e := range b.entries {
-		withdrawn[e.Withdraws]++
+		withdrawn[e.Withdraws] = true
 	}
 	return withdrawn
 }
@@ -117,7 +119,8 @@ func (b *Board) nicknames() []string {
 				number++
 			}
 		}
-		if nicknames[i] = seat.Nickname; number > 1 {
+		nicknames[i] = seat.Nickname
+		if number > 1 {
 			nicknames[i] += " (" + strconv.Itoa(number) + ")"
 		}
 	}

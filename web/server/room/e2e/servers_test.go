@@ -29,7 +29,8 @@ const builtVariable = "WALSIM_TEST_COMMAND"
 
 func TestMain(m *testing.M) {
 	var err error
-	if scratch, err = os.MkdirTemp("", "walsim-rooms"); err != nil {
+	scratch, err = os.MkdirTemp("", "walsim-rooms")
+	if err != nil {
 		log.Fatal(err)
 	}
 	defer func() { _ = os.RemoveAll(scratch) }()

@@ -30,7 +30,8 @@ type Client struct {
 func Try[Reply any](c Client, method, path, secret string, body any) (reply Reply, err error) {
 	data, raw := body.([]byte)
 	if !raw && body != nil {
-		if data, err = json.Marshal(body); err != nil {
+		data, err = json.Marshal(body)
+		if err != nil {
 			return reply, err
 		}
 	}
@@ -44,7 +45,8 @@ func Try[Reply any](c Client, method, path, secret string, body any) (reply Repl
 		return reply, err
 	}
 	data, err = io.ReadAll(response.Body)
-	if err = errors.Join(err, response.Body.Close()); err != nil {
+	err = errors.Join(err, response.Body.Close())
+	if err != nil {
 		return reply, err
 	}
 	if response.StatusCode != http.StatusOK {
