@@ -149,6 +149,10 @@ func (d dice) pictures() []Picture {
 			winners.Cells = append(winners.Cells, Outcome{Done: !d.sometimes(), Lane: d.IntN(3) - 1, Text: d.name()})
 		}
 	}
-	return []Picture{winners, race, Latency{res.Recoveries}, d.machine(res.Recoveries), Lag{res.Recoveries}, PageMap{res.Recoveries}, TimeSpent{res.Recoveries}, Profiles{res.Recoveries}, sweep, accuracy,
+	tradeoff := Tradeoff{ObjectiveS: unit}
+	for i := range 1 + d.IntN(8) {
+		tradeoff.Offers = append(tradeoff.Offers, Offer{d.name(), float64(i * i * 100), unit * d.magnitude(-1, 1), !d.sometimes(), i == 0})
+	}
+	return []Picture{tradeoff, winners, race, Latency{res.Recoveries}, d.machine(res.Recoveries), Lag{res.Recoveries}, PageMap{res.Recoveries}, TimeSpent{res.Recoveries}, Profiles{res.Recoveries}, sweep, accuracy,
 		Bars{{d.name(), "s", []Bar{{d.name(), unit, d.name()}, {"b", 0, "0 s"}}}}}
 }
