@@ -81,6 +81,16 @@ const (
 	DrainByWAL   DrainOrder = "wal"
 )
 
+// StandbySync is what a commit waits for: synchronous_commit, on a primary that names the standby.
+type StandbySync string
+
+// The levels.
+const (
+	Async       StandbySync = "off"
+	RemoteFlush StandbySync = "on"
+	RemoteApply StandbySync = "remote_apply"
+)
+
 // Break names a deliberate bug in on-demand replay, for the verifier to catch.
 type Break string
 

@@ -100,7 +100,7 @@ func parseBool(text string) (Value, bool) {
 // Format writes a number of the domain's Unit in the largest unit that divides it.
 func (d Domain) Format(number float64) string {
 	if number > 0 {
-		for _, unit := range slices.Backward(d.units()) {
+		for _, unit := range slices.Backward(unitsLike(d.Unit)) {
 			if count := number * d.UnitSize() / unit.size; count == math.Trunc(count) {
 				return strconv.FormatFloat(count, 'f', -1, 64) + unit.name
 			}
@@ -123,9 +123,9 @@ func (d Domain) Range() string {
 // Allowed gives the values and their syntax, for an error.
 func (d Domain) Allowed() string {
 	base := cmp.Or(d.Unit, d.Counts)
-	switch {
-	case unitsAround(base) != nil:
-		return fmt.Sprintf("%s, in %s (a bare number counts %s)", d.Range(), usertext.Or(unitNames(unitsAround(base))), base)
+	switch units := unitsLike(base); {
+	case units != nil:
+		return fmt.Sprintf("%s, in %s (a bare number counts %s)", d.Range(), usertext.Or(unitNames(units)), base)
 	case d.Type == Integer:
 		return "a whole number from " + d.Range()
 	case d.Type == Real:

@@ -9,8 +9,8 @@ import (
 	"time"
 )
 
-// ungrouped takes the marks out of digits in threes, as in "3,000". A plain space
-// is no such mark, since it also parts the columns of a pasted table.
+// ungrouped removes thousands separators, as in "3,000". A plain space is not
+// one, since it also separates the columns of a pasted table.
 func ungrouped(digits string) string {
 	whole, fraction, _ := strings.Cut(digits, ".")
 	groups := strings.Split(thousandsMarks.Replace(whole), ",")
@@ -56,7 +56,8 @@ func (d Domain) parseNumber(text string) (number float64, fault string) {
 		return 0, "is not a number"
 	}
 	if unit != "" {
-		if number, fault = d.convert(number, unit); fault != "" {
+		number, fault = d.convert(number, unit)
+		if fault != "" {
 			return 0, fault
 		}
 	}
@@ -78,7 +79,7 @@ func splitUnit(text string) (digits, unit string) {
 // convert turns a number of some unit into what a bare number counts.
 func (d Domain) convert(number float64, unit string) (converted float64, fault string) {
 	base := cmp.Or(d.Unit, d.Counts)
-	units := unitsAround(base)
+	units := unitsLike(base)
 	switch {
 	case units != nil && sizeOf(unit, units) == 0:
 		return 0, "has the wrong unit"
@@ -96,7 +97,7 @@ func (d Domain) convert(number float64, unit string) (converted float64, fault s
 	default:
 		return 0, "is not a number"
 	}
-	if d.Unit == "" { // 16.1k is 16100, and not a hair more
+	if d.Unit == "" { // round off the error of multiplying, so that 16.1k is a whole number
 		number, _ = strconv.ParseFloat(strconv.FormatFloat(number, 'g', 15, 64), 64)
 	}
 	return number, ""

@@ -123,9 +123,9 @@ func fraction(field func(*Settings) *float64, low, high float64) slot {
 	return slot{Domain{Type: Real, Min: low, Max: high}, func(s *Settings, v Value) { *field(s) = v.Number }}
 }
 
-func define(origin strategy.Origin) func(name, preset string, slot slot, help string) Setting {
-	return func(name, preset string, slot slot, help string) Setting {
-		return Setting{Name: name, Domain: slot.Domain, Default: preset, Help: help, Origin: origin, store: slot.store}
+func define(origin strategy.Origin) func(name, byDefault string, slot slot, help string) Setting {
+	return func(name, byDefault string, slot slot, help string) Setting {
+		return Setting{Name: name, Domain: slot.Domain, Default: byDefault, Help: help, Origin: origin, store: slot.store}
 	}
 }
 

@@ -7,7 +7,7 @@ import (
 	"walsim/engine/format/pg"
 )
 
-// namedUnit is a number of bytes or of nanoseconds, or a plain multiple.
+// namedUnit is a number of bytes or of nanoseconds.
 type namedUnit struct {
 	name string // as PostgreSQL spells it
 	size float64
@@ -29,7 +29,8 @@ var (
 // Cores is a value of Domain.Counts that lets "500m" mean half a core, as in Kubernetes.
 const Cores = "cores"
 
-func unitsAround(name string) []namedUnit {
+// unitsLike lists the units that a value counted in the named one may be written in.
+func unitsLike(name string) []namedUnit {
 	switch name {
 	case "", Cores:
 		return nil
@@ -54,10 +55,8 @@ func sizeOf(spelling string, units []namedUnit) float64 {
 	return 0
 }
 
-func (d Domain) units() []namedUnit { return unitsAround(d.Unit) }
-
 // UnitSize is the bytes or nanoseconds in the Unit.
-func (d Domain) UnitSize() float64 { return sizeOf(d.Unit, d.units()) }
+func (d Domain) UnitSize() float64 { return sizeOf(d.Unit, unitsLike(d.Unit)) }
 
 func unitNames(units []namedUnit) []string {
 	var names []string

@@ -55,7 +55,7 @@ func (s *Server) findSignal() *archiveRecovery {
 	switch {
 	case !host.Exists(s.host, a.signal):
 		return nil
-	case s.control.State == control.InCrashRecovery: // a crash fell just before end could remove it
+	case s.control.State == control.InCrashRecovery: // archive recovery had ended, and a crash came before the file was removed
 		a.removeSignal()
 		return nil
 	}
@@ -99,7 +99,7 @@ func (a *archiveRecovery) readLabel(file *control.File) (timeline uint32) {
 	return label.Timeline
 }
 
-// begin makes pg_control say all that the label did, and takes its place in the loop.
+// begin moves what backup_label said into pg_control, and hooks archive recovery into the redo loop.
 func (a *archiveRecovery) begin(r *recovery.Recovery) {
 	checkpoint := a.control.Copy
 	if a.control.MinRecoveryPoint < checkpoint.Redo {
@@ -126,12 +126,12 @@ func (a *archiveRecovery) begin(r *recovery.Recovery) {
 	a.minRecoveryPoint = minRecoveryPoint{archive: a, durable: a.control.MinRecoveryPoint}
 	a.restartpoints.redo = checkpoint.Redo
 	a.store.Pool.WAL = &a.minRecoveryPoint
-	a.checkpoints.restartTimer(a.Server)
+	a.restartCheckpointTimer()
 	if a.receiver == nil && a.mode == strategy.StandbyMode {
 		a.source.Promote()
 	}
 	if r.Strategy.Can(strategy.PromoteEarly) {
-		a.spawnBackground(IndexerProcess, a.indexBacklog)
+		a.spawnBackground(indexerProcess, a.indexBacklog)
 	}
 }
 
@@ -189,7 +189,7 @@ func (s *Server) Promote() bool {
 	return true
 }
 
-// Standing is how far a standby has come. Both are 0 on any other server.
+// Standing is pg_last_wal_receive_lsn and pg_last_wal_replay_lsn. Both are 0 outside archive recovery.
 func (s *Server) Standing() (received, replayed pg.LSN) {
 	a := s.archive
 	if a == nil || a.recovery == nil {

@@ -1,11 +1,11 @@
 package server
 
 import (
-	"encoding/binary"
 	"errors"
 
 	"walsim/engine/access"
 	"walsim/engine/access/btree"
+	"walsim/engine/format/le"
 	"walsim/engine/format/page"
 	"walsim/engine/format/pg"
 	"walsim/engine/format/wal"
@@ -97,11 +97,11 @@ func (b *backend) XID() pg.XID {
 	if b.session.XID != pg.InvalidXID {
 		return b.session.XID
 	}
-	if next := b.server.xacts.NextXID; next%xact.XIDsPerPage == 0 {
+	if next := b.server.xacts.NextXID; next%xact.XIDsPerPage == 0 { // ExtendCLOG
 		number := uint32(next / xact.XIDsPerPage)
 		b.server.xacts.Log.ZeroPage(number)
 		d := b.Draft(wal.RmgrCLOG, xact.OpZeroPage)
-		d.Main = binary.LittleEndian.AppendUint64(d.Main, uint64(number))
+		d.Main = le.AppendUint64(d.Main, uint64(number))
 		b.Insert(d)
 	}
 	b.session.Assign()

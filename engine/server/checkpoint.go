@@ -46,7 +46,7 @@ func (s *Server) checkpoint(cause Cause) {
 		s.logCheckpoint(wal.OpCheckpointShutdown, description, control.ShutDown)
 	}
 	if s.state != Draining { // only break_recovery gets here while draining, and its drain still needs the WAL
-		report.Recycled, report.Removed = s.segments.Retire(s.oldestNeeded(redo), s.wal.Inserted(), s.expectedWAL(int64(redo-previous)))
+		s.segments.Retire(s.oldestNeeded(redo), s.wal.Inserted(), s.expectedWAL(int64(redo-previous)))
 	}
 	if online && s.segments.WantsNext(s.wal.Inserted()) {
 		s.segments.Ensure(s.format.Segment(s.wal.Inserted()) + 1)
@@ -82,7 +82,7 @@ func (s *Server) logCheckpoint(op uint8, c control.Checkpoint, state control.Sta
 	s.writeControl(state)
 }
 
-// logRunningTransactions writes what a standby would need to start from this checkpoint.
+// logRunningTransactions is LogStandbySnapshot: what a standby would need to start from this checkpoint.
 func (s *Server) logRunningTransactions() {
 	const opRunningXacts, subtransactions, overflowed = 0x10, 0, 0
 	running := s.xacts.Running(nil)
@@ -93,7 +93,8 @@ func (s *Server) logRunningTransactions() {
 	s.wal.Insert(d, pg.InvalidXID)
 }
 
-// expectedWAL guesses how much will be written before the next checkpoint ends, with a tenth to spare.
+// expectedWAL guesses how much will be written before the next checkpoint ends, with a tenth to spare:
+// UpdateCheckPointDistanceEstimate and XLOGfileslop.
 func (s *Server) expectedWAL(distance int64) int64 {
 	c := &s.checkpoints
 	c.distance = max(distance, (9*c.distance+distance)/10)

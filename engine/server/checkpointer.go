@@ -3,6 +3,7 @@ package server
 import (
 	"errors"
 
+	"walsim/engine/format/pg"
 	"walsim/engine/host"
 )
 
@@ -16,16 +17,16 @@ type checkpointer struct {
 	due               host.Time // of the next timed checkpoint; 0 before the server opens
 	// distance estimates the WAL between checkpoints. It rises at once and falls slowly.
 	distance int64
-	// delays counts backends between logging a change to files and making it.
+	// delays counts backends between logging a change to files and making it: DELAY_CHKPT_START.
 	delays int
 
 	wake, progress host.Signal
 }
 
-func (c *checkpointer) restartTimer(s *Server) {
+func (s *Server) restartCheckpointTimer() {
 	if (s.state.AcceptsWrites() || s.archive != nil) && !s.config.HoldCheckpoints {
-		c.due = s.host.Now() + s.settings.CheckpointTimeout
-		c.wake.Broadcast(s.host)
+		s.checkpoints.due = s.host.Now() + s.settings.CheckpointTimeout
+		s.checkpoints.wake.Broadcast(s.host)
 	}
 }
 
@@ -52,7 +53,7 @@ func (s *Server) runCheckpointer() {
 		}
 		cause := c.requested
 		c.requested = noCause
-		c.restartTimer(s)
+		s.restartCheckpointTimer()
 		run := s.checkpoint
 		switch {
 		case s.archive != nil && !s.archive.canRestartpoint():
@@ -105,14 +106,19 @@ func (s *Server) Checkpoint() error {
 // ShutDown event. Clients must have ended first.
 func (s *Server) Shutdown() { s.requestCheckpoint(CauseShutdown) }
 
-// checkpointSegments is how many segments may fill between two checkpoints, so
-// that max_wal_size also holds what is written while the second one runs.
+// checkpointSegments is CalculateCheckpointSegments: how many segments may fill between two
+// checkpoints, so that max_wal_size also holds what is written while the second one runs.
 func (s *Server) checkpointSegments() int64 {
 	return max(1, int64(float64(s.settings.MaxWALSize/s.format.SegmentSize)/(1+s.settings.CheckpointCompletionTarget)))
 }
 
+// checkpointNeeded is XLogCheckpointNeeded.
+func (s *Server) checkpointNeeded(redo pg.LSN, segment uint64) bool {
+	return int64(segment)-int64(s.format.Segment(redo)) >= s.checkpointSegments()-1
+}
+
 func (s *Server) segmentFilled(segment uint64) {
-	if !s.config.HoldCheckpoints && int64(segment)-int64(s.format.Segment(s.wal.Redo)) >= s.checkpointSegments()-1 {
+	if !s.config.HoldCheckpoints && s.checkpointNeeded(s.wal.Redo, segment) {
 		s.requestCheckpoint(CauseWAL)
 	}
 }

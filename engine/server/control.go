@@ -25,13 +25,21 @@ func ReadControl(files host.FS) (control.File, error) {
 	return control.Parse(bytes[:n])
 }
 
+// ReadFormat is ReadControl, and also gives the format of the WAL that pg_control points into.
+func ReadFormat(files host.FS) (control.File, wal.Format, error) {
+	file, err := ReadControl(files)
+	if err != nil {
+		return control.File{}, wal.Format{}, err
+	}
+	format, err := walfile.FormatOf(files, file)
+	return file, format, err
+}
+
 // Format is that of the WAL, once the server has started.
 func (s *Server) Format() wal.Format { return s.format }
 
 func (s *Server) readControl() {
-	file, err := ReadControl(s.host)
-	pg.Check(err)
-	format, err := walfile.FormatOf(s.host, file)
+	file, format, err := ReadFormat(s.host)
 	pg.Check(err)
 	format.CheckedTo = s.config.WALCheckedTo
 	s.adoptControl(file, format)

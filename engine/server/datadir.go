@@ -23,8 +23,8 @@ func (s *Server) syncDataDirectory() {
 	s.owesSync = false
 }
 
-// syncAfterCrash puts the data files off until the next checkpoint, if the server will open without one. Till then
-// the WAL still has all that a power loss could take from them, so only the WAL must be durable before clients see it.
+// syncAfterCrash syncs the data directory. A crash recovery that keeps its index on disk syncs only pg_wal, and leaves
+// the rest to the next checkpoint: until then the WAL still has all that a power loss could take from the data files.
 func (s *Server) syncAfterCrash() {
 	if !s.config.Strategy.Can(strategy.KeepIndex) || host.Exists(s.host, pg.StandbySignalPath) || host.Exists(s.host, pg.RecoverySignalPath) {
 		s.syncDataDirectory()

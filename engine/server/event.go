@@ -56,7 +56,6 @@ type CheckpointReport struct {
 	Cause                     Cause
 	Restartpoint              bool
 	Buffers                   int
-	Removed, Recycled         int // WAL segments
 	SyncedFiles               int
 	WriteTime, SyncTime, Time host.Time
 }

@@ -15,7 +15,8 @@ import (
 func (b *backend) changeFiles(change relation.Change) {
 	s := b.server
 	s.withCheckpointsDelayed(func() {
-		if end := b.Insert(change.Draft(&b.draft)); change.Kind != relation.Create {
+		end := b.Insert(change.Draft(&b.draft))
+		if change.Kind != relation.Create {
 			s.wal.Flush(end)
 		}
 		s.store.Apply(change)

@@ -5,7 +5,6 @@ import (
 	"walsim/engine/format/pg"
 	"walsim/engine/host"
 	"walsim/engine/recovery/pageindex"
-	"walsim/engine/storage/walfile"
 )
 
 const indexerPoll = 5 * host.Millisecond
@@ -50,11 +49,7 @@ func (a *archiveRecovery) indexBacklog() {
 // DeriveIndex writes the index that a crashed server would have left, had it kept
 // one up to the given point in its WAL. It takes no virtual time.
 func DeriveIndex(files host.FS, settings config.Settings, upTo pg.LSN) error {
-	file, err := ReadControl(files)
-	if err != nil {
-		return err
-	}
-	format, err := walfile.FormatOf(files, file)
+	file, format, err := ReadFormat(files)
 	if err != nil {
 		return err
 	}

@@ -49,13 +49,13 @@ func (s opener) Accept() {
 	} else {
 		s.enter(InProduction)
 	}
-	s.spawnBackground(WALWriterProcess, func() { s.wal.RunBackgroundWriter(s.settings.WALWriterDelay) })
+	s.spawnBackground(walWriterProcess, func() { s.wal.RunBackgroundWriter(s.settings.WALWriterDelay) })
 	if s.settings.KeepPageIndex || s.config.Strategy.Can(strategy.KeepIndex) {
-		s.spawnBackground(IndexerProcess, s.runIndexer)
+		s.spawnBackground(indexerProcess, s.runIndexer)
 	}
 	s.notifySettled(Event{Kind: Ready})
 	host.Sleep(s.host, 1) // lets an observer stop the machine before any page is replayed
-	s.checkpoints.restartTimer(s.Server)
+	s.restartCheckpointTimer()
 	if s.backlog != nil {
 		s.spawnBackground(DrainProcess, s.drain)
 	}

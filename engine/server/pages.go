@@ -38,6 +38,7 @@ func (b *backend) Blocks(fork pg.RelFork) pg.BlockNumber {
 	return b.server.store.Files.Open(fork).Blocks()
 }
 
+// MarkHint is MarkBufferDirtyHint, with XLogSaveBufferForHint.
 func (b *backend) MarkHint(pinned *access.Buffer, flags wal.BlockFlag) {
 	_, dirty := b.pool.Peek(pinned.ID)
 	if b.LogsHints() && !dirty && pinned.Page.LSN() <= b.server.wal.Redo {
@@ -64,7 +65,8 @@ func (b *backend) Extend(fork pg.RelFork, n int) pg.BlockNumber {
 }
 
 func (b *backend) UseRing(ring access.Ring) {
-	switch b.ring = nil; ring {
+	b.ring = nil
+	switch ring {
 	case access.BulkWriteRing:
 		if b.bulkRing == nil {
 			b.bulkRing = b.pool.NewRing(bulkWritePages)
@@ -75,7 +77,7 @@ func (b *backend) UseRing(ring access.Ring) {
 	}
 }
 
-// Scan is a read stream. Its look-ahead doubles with each miss and shrinks with
+// Scan is a read stream (read_stream.c). Its look-ahead doubles with each miss and shrinks with
 // each hit, so it reads far ahead only while that helps.
 func (b *backend) Scan(fork pg.RelFork) iter.Seq[*access.Buffer] { return b.scan(fork, b.pin, b.Unpin) }
 
@@ -91,7 +93,8 @@ func (b *backend) scan(fork pg.RelFork, pin func(pg.PageID, *buffer.Ring) *acces
 		for block := pg.BlockNumber(0); block < min(blocks, file.Blocks()); block++ {
 			for ahead < min(block+distance, blocks) {
 				pages, missed := b.readAhead(fork.Page(ahead), blocks)
-				if ahead += pages; missed {
+				ahead += pages
+				if missed {
 					distance = min(2*distance, farthest)
 				} else {
 					distance = max(distance-1, 1)
@@ -100,7 +103,8 @@ func (b *backend) scan(fork pg.RelFork, pin func(pg.PageID, *buffer.Ring) *acces
 			pinned := pin(fork.Page(block), ring)
 			more := yield(pinned)
 			unpin(pinned)
-			if b.Yield(); !more {
+			b.Yield()
+			if !more {
 				return
 			}
 		}

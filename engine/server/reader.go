@@ -81,7 +81,8 @@ func (r *reader) copyOf(id pg.PageID, ring *buffer.Ring) *access.Buffer {
 		return &access.Buffer{ID: id, Page: new(*shared.Page)}
 	}
 	own := r.spare[last]
-	own.ID, *own.Page, r.spare = id, *shared.Page, r.spare[:last]
+	r.spare = r.spare[:last]
+	own.ID, *own.Page = id, *shared.Page
 	return own
 }
 

@@ -10,7 +10,7 @@ import (
 // restartpoints is what archive recovery knows of the primary's checkpoints. It can write no
 // WAL, so it can start again only from a checkpoint whose record it has replayed.
 type restartpoints struct {
-	// These are of the newest such record.
+	// The newest such record: its start, its end and its contents.
 	at, end pg.LSN
 	newest  control.Checkpoint
 	// redo is that of the newest restartpoint, finished or not.
@@ -25,12 +25,12 @@ func (a *archiveRecovery) watchForRestartpoint(rec *wal.Record) {
 		a.recovery.Settle()
 		checkpoint, err := control.ParseCheckpoint(rec.Main)
 		pg.Check(err)
-		if len(a.invalid) == 0 { // starting from here would forget them
+		if len(a.invalid) == 0 { // a start from this checkpoint would not find the invalid pages again
 			r.at, r.end, r.newest = rec.LSN, rec.End, checkpoint
 		}
 	}
 	segment := a.format.Segment(rec.End)
-	if segment != r.segment && int64(segment)-int64(a.format.Segment(r.redo)) >= a.checkpointSegments()-1 {
+	if segment != r.segment && a.checkpointNeeded(r.redo, segment) {
 		a.requestCheckpoint(CauseWAL)
 	}
 	r.segment = segment
@@ -60,7 +60,7 @@ func (a *archiveRecovery) restartpoint(cause Cause) {
 	a.control.CheckPoint, a.control.Copy = from.at, from.newest
 	a.minRecoveryPoint.advance(from.end)
 	received, _ := a.Standing()
-	report.Recycled, report.Removed = a.segments.Retire(redo, max(position(), received), a.expectedWAL(int64(redo-previous)))
+	a.segments.Retire(redo, max(position(), received), a.expectedWAL(int64(redo-previous)))
 	report.Time = a.host.Now() - start
 	a.notifySettled(Event{Kind: CheckpointComplete, LSN: redo, Checkpoint: report})
 }

@@ -29,17 +29,17 @@ import (
 const (
 	StartupProcess      = "startup"
 	CheckpointerProcess = "checkpointer"
-	BgwriterProcess     = "background writer"
-	WALWriterProcess    = "walwriter"
 	DrainProcess        = "drain"
-	IndexerProcess      = "indexer"
+	bgwriterProcess     = "background writer"
+	walWriterProcess    = "walwriter"
+	indexerProcess      = "indexer"
 )
 
 // Config is how a server is started.
 type Config struct {
 	Settings config.Settings
 	Strategy strategy.Set
-	// HoldCheckpoints leaves out those that time or WAL volume would cause, and refuses to drop a database, which takes one.
+	// HoldCheckpoints skips the checkpoints that time or WAL volume would cause, and refuses to drop a database, which takes one.
 	HoldCheckpoints bool
 	// TimingOnly is for WAL whose pages cannot be rebuilt.
 	TimingOnly bool
@@ -83,7 +83,7 @@ type Server struct {
 	segments *walfile.Segments
 	state    State
 	wal      *walfile.Writer  // from EndingRecovery on
-	archive  *archiveRecovery // nil but in a restore or on a standby, and once that has ended
+	archive  *archiveRecovery // nil except during a restore, or on a standby until it is promoted
 	// lastTimeline is the one that the WAL's newest record is on.
 	lastTimeline uint32
 	indexing     host.Mutex        // held by the one indexer
@@ -91,8 +91,8 @@ type Server struct {
 
 	checkpoints checkpointer
 	owesSync    bool // the next checkpoint must sync what the crashed server wrote
-	// These count backends, for Status.
-	truncating, splitting int
+	// These are for Status.
+	truncating, splitting int // backends
 	promoting             bool
 }
 

@@ -14,7 +14,7 @@ import (
 	"walsim/engine/storage/xact"
 )
 
-// startup is the startup process, as in StartupXLOG: everything between switching on and accepting connections.
+// startup is the startup process, as in StartupXLOG: everything between starting and accepting connections.
 func (s *Server) startup() {
 	s.host.Begin(host.StartingUp)
 	s.host.Charge(cost.ServerStart, 1)
@@ -31,7 +31,7 @@ func (s *Server) startup() {
 	end := s.readCheckpointRecord()
 	s.xacts = xact.Table{Log: xact.LoadLog(s.host), NextXID: s.control.Copy.NextXID}
 	s.spawnBackground(CheckpointerProcess, s.runCheckpointer)
-	s.spawnBackground(BgwriterProcess, func() { s.store.Pool.RunBackgroundWriter(s.settings) })
+	s.spawnBackground(bgwriterProcess, func() { s.store.Pool.RunBackgroundWriter(s.settings) })
 	if s.control.State == control.ShutDown && s.archive == nil {
 		s.startWritingWAL(end, s.control.Copy.Redo)
 		opener{s}.Accept()
@@ -80,7 +80,7 @@ func (s *Server) readCheckpointRecord() walfile.End {
 	return end
 }
 
-// walSource is nil unless the WAL comes from elsewhere than pg_wal.
+// walSource is nil in crash recovery, which reads only pg_wal.
 func (s *Server) walSource() walfile.Source {
 	if s.archive == nil {
 		return nil
@@ -117,7 +117,7 @@ func (s *Server) recover() recovery.Outcome {
 		pg.Raisef("WAL ends before consistent recovery point %s: %w", s.control.MinRecoveryPoint, outcome.Reason)
 	}
 	done := Event{Kind: RedoDone, LSN: outcome.End.Last, Deferred: outcome.Backlog != nil}
-	if outcome.Reason != nil {
+	if outcome.Reason != nil { // a nil *wal.EndError would make an error that is not nil
 		done.Err = outcome.Reason
 	}
 	s.lastTimeline = cmp.Or(outcome.Timeline, s.lastTimeline)

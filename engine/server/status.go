@@ -25,9 +25,12 @@ type Status struct {
 
 // Status never blocks, and may be called from outside the machine.
 func (s *Server) Status() Status {
-	status := Status{State: s.state, Redo: s.control.Copy.Redo, Buffers: s.store.Pool.Counters}
-	status.Checkpointing, status.Truncating, status.Splitting = s.checkpoints.started > s.checkpoints.finished, s.truncating > 0, s.splitting > 0
-	status.Promoting, status.Streaming = s.promoting, s.archive != nil && s.archive.receiver != nil && s.archive.receiver.Running()
+	status := Status{
+		State: s.state, Redo: s.control.Copy.Redo, Buffers: s.store.Pool.Counters,
+		Streaming:     s.archive != nil && s.archive.receiver != nil && s.archive.receiver.Running(),
+		Checkpointing: s.checkpoints.started > s.checkpoints.finished,
+		Promoting:     s.promoting, Truncating: s.truncating > 0, Splitting: s.splitting > 0,
+	}
 	if s.wal != nil {
 		status.MidRecord, status.Switching = s.wal.MidRecord(), s.wal.Switching()
 		status.Inserted, status.Flushed, status.NextRedo = s.wal.Inserted(), s.wal.Flushed(), s.wal.Redo

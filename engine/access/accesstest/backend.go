@@ -49,7 +49,8 @@ func (b *Backend) Unpin(buffer *access.Buffer) {
 		pg.Raisef("%s was unpinned twice", buffer.ID)
 	}
 	buffer.Page = nil
-	if b.pins[buffer.ID]--; b.pins[buffer.ID] == 0 {
+	b.pins[buffer.ID]--
+	if b.pins[buffer.ID] == 0 {
 		delete(b.pins, buffer.ID)
 	}
 }
@@ -69,7 +70,8 @@ func (b *Backend) Scan(fork pg.RelFork) iter.Seq[*access.Buffer] {
 		for block := range b.Blocks(fork) {
 			buffer := b.Pin(fork.Page(block))
 			more := yield(buffer)
-			if b.Unpin(buffer); !more {
+			b.Unpin(buffer)
+			if !more {
 				return
 			}
 		}
@@ -84,7 +86,7 @@ func (b *Backend) LogsHints() bool { return true }
 
 // MarkHint implements access.Pages.
 func (b *Backend) MarkHint(buffer *access.Buffer, flags wal.BlockFlag) {
-	if b.needsImage(buffer.Page) {
+	if b.NeedsImage(buffer.Page) {
 		d := b.Draft(wal.RmgrXLOG, wal.OpImageForHint)
 		d.Add(0, buffer.ID, buffer.Page, flags|wal.ForceImage)
 		b.Insert(d)
@@ -101,7 +103,7 @@ func (b *Backend) Draft(rmgr wal.Rmgr, info uint8) *wal.Draft { return b.draft.R
 func (b *Backend) Insert(d *wal.Draft) pg.LSN { return b.insert(d, b.xid) }
 
 // NeedsImage implements access.Log.
-func (b *Backend) NeedsImage(p *page.Page) bool { return b.needsImage(p) }
+func (b *Backend) NeedsImage(p *page.Page) bool { return b.redo != 0 && p.LSN() <= b.redo }
 
 // StartStatement implements access.Transaction.
 func (b *Backend) StartStatement() {
@@ -138,7 +140,8 @@ func (b *Backend) finish(status access.Status) {
 // XID implements access.Transaction.
 func (b *Backend) XID() pg.XID {
 	if b.xid == pg.InvalidXID {
-		b.xid, b.statuses = b.nextXID(), append(b.statuses, access.InProgress)
+		b.xid = b.nextXID()
+		b.statuses = append(b.statuses, access.InProgress)
 	}
 	return b.xid
 }

@@ -114,11 +114,10 @@ func (db *Database) insert(d *wal.Draft, xid pg.XID) pg.LSN {
 	rec := &wal.Record{LSN: db.end}
 	pg.Check(wal.Decode(encoder.Encode(d, xid, 0, db.redo), rec))
 	db.end += pg.LSN(pg.Align(len(rec.Bytes)))
-	rec.End, db.Records = db.end, append(db.Records, rec)
+	rec.End = db.end
+	db.Records = append(db.Records, rec)
 	for _, block := range d.Blocks {
 		block.Bytes.SetLSN(db.end)
 	}
 	return db.end
 }
-
-func (db *Database) needsImage(p *page.Page) bool { return db.redo != 0 && p.LSN() <= db.redo }

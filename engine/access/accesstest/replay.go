@@ -107,8 +107,8 @@ func (r *replay) Map(id pg.PageID) *page.Page {
 	return p
 }
 
-// Compare reports the first byte at which a fork differs between two databases,
-// once mask has had a copy of each page, and apart from their holes.
+// Compare reports the first byte at which a fork differs between two databases.
+// It compares copies of the pages, with mask applied and their holes zeroed.
 func Compare(got, want *Database, fork pg.RelFork, mask func(*page.Page)) error {
 	for block := range max(got.Blocks(fork), want.Blocks(fork)) {
 		var pages [2]page.Page
@@ -119,7 +119,10 @@ func Compare(got, want *Database, fork pg.RelFork, mask func(*page.Page)) error 
 				clear(p[p.Lower():p.Upper()])
 			}
 		}
-		for at, differ := 0, pages[0] != pages[1]; differ; at++ {
+		if pages[0] == pages[1] {
+			continue
+		}
+		for at := range pg.BlockSize {
 			if pages[0][at] != pages[1][at] {
 				return fmt.Errorf("%s: byte %d is %#02x, want %#02x", fork.Page(block), at, pages[0][at], pages[1][at])
 			}

@@ -22,7 +22,7 @@ type plannedNode struct {
 	links
 	first, count int
 	firstEntry   int // the lowest entry under it
-	free         int
+	free         int // bytes
 }
 
 // NewLayout plans an index of n entries, which entry gives in rising order,
@@ -67,7 +67,8 @@ func (l *Layout) open(level, first, firstEntry int) pg.BlockNumber {
 		node.prev = l.last(level)
 		l.nodes[node.prev].next = block
 	}
-	l.nodes, l.levels[level] = append(l.nodes, node), append(l.levels[level], block)
+	l.nodes = append(l.nodes, node)
+	l.levels[level] = append(l.levels[level], block)
 	return block
 }
 

@@ -17,8 +17,8 @@ func fitsEntry(id page.ItemID, upper int) bool {
 	return id.Len() == entrySize && id.Start() >= upper && id.Start() <= prevAt-entrySize
 }
 
-// AppendLeafEntries appends the entries from an offset on, for as long as each is a plain
-// one that is above the one before. It is the quick way through a sound leaf, and raises nothing.
+// AppendLeafEntries is the quick way through a sound leaf. It appends the entries from an offset on,
+// and stops, raising nothing, at an item that is malformed, a posting list, or not above the one before.
 func (n Node) AppendLeafEntries(entries []LeafEntry, from pg.Offset, above Entry) []LeafEntry {
 	upper := n.Upper()
 	for offset, last := from, n.MaxOffset(); offset <= last; offset++ {
@@ -31,7 +31,8 @@ func (n Node) AppendLeafEntries(entries []LeafEntry, from pg.Offset, above Entry
 		if t.info()&infoAltTID != 0 || e.Key <= above.Key && e.Compare(above) <= 0 {
 			break
 		}
-		entries, above = append(entries, LeafEntry{e, id.State() == page.Dead}), e
+		entries = append(entries, LeafEntry{e, id.State() == page.Dead})
+		above = e
 	}
 	return entries
 }

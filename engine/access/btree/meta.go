@@ -16,6 +16,7 @@ const (
 	magic   = 0x053162
 	version = 4
 
+	// Where the fields of BTMetaPageData lie.
 	magicAt      = page.HeaderSize
 	metaFieldsAt = magicAt + 4
 	metaRootAt   = metaFieldsAt + 4
@@ -24,7 +25,7 @@ const (
 	equalImageAt = page.HeaderSize + 40
 	metaEnd      = page.HeaderSize + 48
 
-	// A record's copy is the six words from the version on, and then one flag.
+	// A record's copy, xl_btree_metadata, is the six words from the version on, and then btm_allequalimage.
 	metaWordsSize  = 24
 	metaRecordSize = 28
 )

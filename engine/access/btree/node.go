@@ -8,7 +8,7 @@ import (
 	"walsim/engine/format/pg"
 )
 
-// The special space.
+// Where the fields of BTPageOpaqueData lie, in the special space.
 const (
 	specialSize = 16
 	prevAt      = pg.BlockSize - specialSize
@@ -20,6 +20,7 @@ const (
 	nodeSpace = prevAt - page.HeaderSize // for items and their line pointers
 )
 
+// The bits of btpo_flags.
 const (
 	flagLeaf uint16 = 1 << iota
 	flagRoot

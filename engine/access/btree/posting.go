@@ -53,7 +53,7 @@ func (n Node) splitPosting(offset pg.Offset, position int, added tuple) (last [t
 	return last
 }
 
-// dropTIDs removes the TIDs at the given positions from a posting list.
+// dropTIDs removes the TIDs at the given positions from a posting list. It is _bt_update_posting.
 func (n Node) dropTIDs(offset pg.Offset, positions offsets) {
 	var space [pg.BlockSize]byte
 	head, tids := tuple(append(space[:0], n.tuple(offset)...)).parts()
@@ -71,7 +71,7 @@ func (n Node) dropTIDs(offset pg.Offset, positions offsets) {
 	n.shrink(offset, leafSize(head, kept)).join(head, kept)
 }
 
-// deduplicate merges runs of equal keys into posting lists. Each run is a pair:
+// deduplicate merges runs of equal keys into posting lists. Each run is a BTDedupInterval:
 // its first offset and its length.
 func (n Node) deduplicate(runs offsets) {
 	var space page.Page

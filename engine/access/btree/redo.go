@@ -9,7 +9,7 @@ import (
 	"walsim/engine/host/cost"
 )
 
-// The kinds of record.
+// The kinds of record: XLOG_BTREE_* in nbtxlog.h.
 const (
 	opInsertLeaf uint8 = iota << 4
 	opInsertUpper

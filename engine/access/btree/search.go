@@ -86,6 +86,7 @@ func (n Node) position(e Entry) pg.Offset {
 		low++ // past the keyless pivot
 	}
 	for upper := n.Upper(); low < high; {
+		// For speed, the whole entry is decoded only if the key does not decide.
 		middle, key := (low+high)/2, e.Key
 		if id := n.ItemID(middle); fitsEntry(id, upper) {
 			key = tuple(n.Page[id.Start():]).key()
@@ -158,11 +159,13 @@ func (ix *Index) Search(b Reader, key int32, visit func(pg.TID) Verdict) {
 		next := NoSibling
 		var bound Entry
 		if leaf.Next() != NoSibling {
-			if bound = leaf.Entry(HighKey); bound.Key == key {
+			bound = leaf.Entry(HighKey)
+			if bound.Key == key {
 				next = leaf.Next()
 			}
 		}
-		if stopped := ix.visitLeaf(b, leaf, lowest, visit); stopped || next == NoSibling {
+		stopped := ix.visitLeaf(b, leaf, lowest, visit)
+		if stopped || next == NoSibling {
 			return
 		}
 		leaf = ix.pin(b, next)
@@ -170,7 +173,7 @@ func (ix *Index) Search(b Reader, key int32, visit func(pg.TID) Verdict) {
 	}
 }
 
-// visitLeaf unpins the leaf once it has copied the matches out.
+// visitLeaf unpins the leaf once it has copied the matches out: _bt_readpage, and then _bt_killitems.
 func (ix *Index) visitLeaf(b Reader, leaf pinned, lowest Entry, visit func(pg.TID) Verdict) (stopped bool) {
 	type match struct {
 		tid    pg.TID
@@ -192,7 +195,8 @@ func (ix *Index) visitLeaf(b Reader, leaf pinned, lowest Entry, visit func(pg.TI
 	killed := matches[:0]
 	for _, m := range matches {
 		verdict := visit(m.tid)
-		if stopped = verdict == Stop; stopped {
+		if verdict == Stop {
+			stopped = true
 			break
 		}
 		if verdict == Kill {
@@ -203,7 +207,8 @@ func (ix *Index) visitLeaf(b Reader, leaf pinned, lowest Entry, visit func(pg.TI
 		return stopped
 	}
 	// Had the leaf changed, vacuum might have freed a TID for a live row to reuse.
-	if leaf = ix.pin(b, block); leaf.LSN() == lsn {
+	leaf = ix.pin(b, block)
+	if leaf.LSN() == lsn {
 		for _, m := range killed {
 			leaf.setState(m.offset, page.Dead)
 		}

@@ -124,7 +124,7 @@ func (o overfull) splitPoint() int {
 			fill = innerFill
 		}
 		ideal, _ := o.nearest(fill, anywhere)
-		reach := o.count() * 75 / 1000
+		reach := o.count() * 75 / 1000 // INTERNAL_SPLIT_DISTANCE
 		short, found := o.nearest(fill, func(stay int) bool {
 			return len(o.item(stay)) == entrySize && max(stay-ideal, ideal-stay) <= reach
 		})
@@ -163,9 +163,10 @@ func (o overfull) nearest(fill int, allowed func(stay int) bool) (best int, foun
 		} else {
 			right += first - tupleHeaderSize
 		}
-		off := fill*left - (100-fill)*right
-		if off = max(off, -off); left >= 0 && right >= 0 && off < least && allowed(stay) {
-			best, least, found = stay, off, true
+		delta := fill*left - (100-fill)*right
+		delta = max(delta, -delta)
+		if left >= 0 && right >= 0 && delta < least && allowed(stay) {
+			best, least, found = stay, delta, true
 		}
 	}
 	return best, found

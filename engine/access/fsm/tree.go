@@ -28,7 +28,7 @@ const (
 	slotCount  = nodeCount - innerNodes
 )
 
-// category is free space in steps.
+// category is free space in steps of 32 bytes, as fsm_space_avail_to_cat gives it.
 type category = uint8
 
 const (
@@ -43,6 +43,7 @@ func categoryOf(free int) category {
 	return category(min(free/step, 254))
 }
 
+// categoryFor is the least that has the needed bytes: fsm_space_needed_to_cat.
 func categoryFor(needed int) category { return category(min((needed+step-1)/step, 255)) }
 
 // node reads the tree, whose last level stops short at the end of the page.
@@ -72,6 +73,7 @@ func setSlot(p *page.Page, slot int, value category) bool {
 	return true
 }
 
+// rebuild is fsm_rebuild_page.
 func rebuild(p *page.Page) {
 	for n := innerNodes - 1; n >= 0; n-- {
 		p[nodesAt+n] = largerChild(p, n)

@@ -4,8 +4,8 @@
 //	| page header | 4 heap pages to a byte, lowest bits first ... |
 //
 // A bit may be clear when it could be set, but never the other way round, since
-// vacuum and index-only scans believe it without looking. So the map has no
-// records of its own: it changes in the heap record that makes it true or false.
+// vacuum and index-only scans believe it without looking. So the map has no resource
+// manager of its own: a bit changes in the heap record that makes it true or false.
 // One map page covers 255 MB of heap, which makes it the hottest page of a recovery.
 package vm
 

@@ -14,7 +14,7 @@ import (
 // the calling process, and reports whether the archive has it.
 type RestoreCommand func(name, to string, need Need) bool
 
-// Need is why a file is asked for. Only the next segment is asked for more often in a longer restore.
+// Need is why a file is asked for. Only the calls for a NextSegment grow in number with the WAL.
 type Need uint8
 
 // The needs.
@@ -26,9 +26,9 @@ const (
 
 // Stream is a WAL receiver, as the process that reads the WAL sees it.
 type Stream interface {
-	// Start has it connect, and ask for the WAL from the start of a segment.
+	// Start connects, and asks for the WAL from the start of a segment: RequestXLogStreaming.
 	Start(from pg.LSN)
-	// Stop blocks until it has flushed what it has, and ended.
+	// Stop blocks until the receiver has flushed what it has, and ended: ShutdownWalRcv.
 	Stop()
 	// Running is false once its connection has ended.
 	Running() bool
@@ -63,7 +63,7 @@ type Source struct {
 	branchedAt pg.LSN
 }
 
-// Promote has the WAL end once all that was received has been read. It never blocks.
+// Promote makes the WAL end once all that was received has been read. It never blocks.
 func (s *Source) Promote() {
 	s.promoting = true
 	s.Arrived.Broadcast(s.Host)
@@ -89,7 +89,7 @@ func (s *Source) Open(segment uint64) (host.File, error) {
 	return nil, &fs.PathError{Op: "open", Path: wanted, Err: fs.ErrNotExist}
 }
 
-// find has a segment in pg_wal if it is anywhere. The archive's copy comes first, since pg_wal's may be unfinished.
+// find reports whether pg_wal has a segment, after trying to restore it: pg_wal's own copy may be unfinished.
 func (s *Source) find(name string) bool {
 	if name == s.restored {
 		return true
@@ -142,7 +142,8 @@ func (s *Source) Limit() pg.LSN {
 	return walfile.NoLimit
 }
 
-// Retry implements walfile.Source.
+// Retry implements walfile.Source. At the end of the files it starts the stream, and at the end
+// of the stream it waits for more. A bad record, a lost connection or a promotion leads back to the files.
 func (s *Source) Retry(end *wal.EndError, wait bool) bool {
 	ranOut := end.Reason == wal.CutShort // anything else on the stream is a bad record
 	if !s.streaming {

@@ -10,7 +10,7 @@ import (
 )
 
 // Follow sets the timeline that recovery heads for: the one wanted, or with 0 the latest.
-// The checkpoint that redo starts from is at an LSN on a timeline, and must lie on the way.
+// The checkpoint that redo starts from, which is on the timeline on, must be in its history.
 func (s *Source) Follow(wanted uint32, checkpoint pg.LSN, on uint32) {
 	switch {
 	case wanted == 0:

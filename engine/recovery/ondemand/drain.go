@@ -41,7 +41,8 @@ func (b *Backlog) drainPages(workers int, pages []pg.PageID) {
 		for next < len(pages) {
 			id := pages[next]
 			next++
-			for prefetched = max(prefetched, next); prefetched < min(next+b.Settings.MaintenanceIOConcurrency, len(pages)); {
+			prefetched = max(prefetched, next)
+			for prefetched < min(next+b.Settings.MaintenanceIOConcurrency, len(pages)) {
 				ahead := pages[prefetched]
 				prefetched++
 				if b.MayBePending(ahead) {

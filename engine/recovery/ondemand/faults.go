@@ -7,8 +7,8 @@ import (
 	"walsim/engine/storage/xact"
 )
 
-// faults holds the deliberate bugs of break_recovery. Each breaks one clause of
-// the package's invariant, so that people can watch the verifier catch it.
+// faults holds the deliberate bugs of break_recovery. Each breaks one of the rules
+// in doc.go, so that people can watch the verifier catch it.
 type faults struct {
 	unmarked          []pg.XID
 	replayedByQueries []pg.PageID

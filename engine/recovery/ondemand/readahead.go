@@ -39,7 +39,8 @@ func (b *Backlog) advise(w *replayer, refs []pageindex.Ref) (covered int) {
 	longest := pg.LSN(b.Settings.IOCombineLimit * pg.BlockSize)
 	for requests := 0; requests < b.Settings.EffectiveIOConcurrency && covered < len(refs); requests++ {
 		from := refs[covered].LSN()
-		for covered++; covered < len(refs) && end(refs[covered])-from <= longest; {
+		covered++
+		for covered < len(refs) && end(refs[covered])-from <= longest {
 			covered++
 		}
 		w.reader.Advise(from, end(refs[covered-1]))

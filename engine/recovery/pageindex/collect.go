@@ -32,8 +32,9 @@ func (c *collector) collect(h host.Host, format wal.Format, from, enough, limit 
 	var rec wal.Record
 	var lister redo.PageLister
 	var effects relation.Effects
-	for rec.End = from; rec.End < enough; h.Yield() {
-		if end := reader.Next(&rec); end != nil || rec.End > limit {
+	for reached := from; reached < enough; reached = rec.End {
+		end := reader.Next(&rec)
+		if end != nil || rec.End > limit {
 			return end
 		}
 		pages := lister.Pages(&rec)
@@ -41,12 +42,14 @@ func (c *collector) collect(h host.Host, format wal.Format, from, enough, limit 
 			c.add(target.Page, newRef(rec.LSN, target))
 		}
 		h.Charge(cost.IndexReference, len(pages))
-		if effects.Parse(&rec); effects.Ends && effects.Ending.Outcome == xact.Committed {
+		effects.Parse(&rec)
+		if effects.Ends && effects.Ending.Outcome == xact.Committed {
 			c.committed = append(c.committed, effects.Ending.XIDs...)
 		}
 		if c.observe != nil {
 			c.observe(&rec, pages, &effects)
 		}
+		h.Yield()
 	}
 	return nil
 }

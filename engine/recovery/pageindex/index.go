@@ -80,7 +80,7 @@ func (x *Index) Add(lsn pg.LSN, target redo.PageRef) {
 // Trim spills the table if the next record could take the index past its limit. It may block.
 func (x *Index) Trim() {
 	const largestRecord = wal.MaxBlocks * (bytesPerPage + bytesPerRef)
-	if x.limit > 0 && x.bytes()+largestRecord > x.limit && x.memory.bytes() > x.limit/4 {
+	if x.limit > 0 && x.measure()+largestRecord > x.limit && x.memory.bytes() > x.limit/4 {
 		x.spill()
 	}
 }
@@ -92,17 +92,19 @@ func (x *Index) Seal() {
 	if x.Usage.SpilledBytes > 0 || x.limit > 0 && len(x.runs) > 0 && x.memory.bytes() > x.limit/4 {
 		x.spill()
 	}
-	x.bytes()
+	x.measure()
 }
 
-// bytes is the memory in use. A table's entries have room for their pages' positions, but runs have none.
-func (x *Index) bytes() int64 {
+// measure returns the memory in use, and notes its peak. A table's entries have room
+// for their pages' positions, but runs have none.
+func (x *Index) measure() int64 {
 	bytes := x.memory.bytes()
 	if len(x.runs) > 0 {
-		bytes += x.count * bytesPerPosition
+		bytes += x.replayedPages * bytesPerPosition
 	}
 	for _, r := range x.runs {
-		if bytes += int64(len(r.fences)) * bytesPerFence; r.rebuilt != nil {
+		bytes += int64(len(r.fences)) * bytesPerFence
+		if r.rebuilt != nil {
 			bytes += r.rebuilt.bytes()
 		}
 	}
@@ -111,29 +113,26 @@ func (x *Index) bytes() int64 {
 }
 
 func (x *Index) spill() {
-	x.bytes()
+	x.measure()
 	e := extent{file: spillFile, from: x.runsEnd, to: x.Horizon}
 	var file host.File
 	if last := len(x.runs) - 1; last >= 0 && x.runs[last].file == spillFile {
 		file, e.start = x.runs[last].handle, x.runs[last].end
 	} else {
-		file = x.createSpillFile()
+		var err error
+		file, err = x.host.Create(runPath(spillFile))
+		pg.Check(err)
 	}
 	r, err := writeRun(x.host, file, e, &contents{table: *x.memory})
 	pg.Check(err)
 	x.Usage.SpilledBytes += r.end - r.start
-	x.runs, x.runsEnd, x.memory = append(x.runs, r), r.to, &table{}
-}
-
-func (x *Index) createSpillFile() host.File {
-	file, err := x.host.Create(runPath(spillFile))
-	pg.Check(err)
-	return file
+	x.runs = append(x.runs, r)
+	x.runsEnd, x.memory = r.to, &table{}
 }
 
 // Close removes the spill file. It may block.
 func (x *Index) Close() {
-	x.bytes()
+	x.measure()
 	if err := x.host.Remove(runPath(spillFile)); !errors.Is(err, fs.ErrNotExist) {
 		pg.Check(err)
 	}

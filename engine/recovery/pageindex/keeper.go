@@ -35,7 +35,7 @@ type Keeper struct {
 	scratch  [collectPages * pg.BlockSize]byte
 }
 
-// NewKeeper continues the index that it finds, or starts one at the redo point. It may block.
+// NewKeeper starts an index at the redo point, unless it continues one and finds it sound. It may block.
 func NewKeeper(h host.Host, format wal.Format, redo pg.LSN, interval int64, continues bool) *Keeper {
 	k := &Keeper{host: h, format: format, interval: pg.LSN(interval), manifest: &Manifest{From: redo, To: redo}}
 	if continues {
@@ -67,7 +67,8 @@ func (k *Keeper) Extend(redo, flushed pg.LSN) bool {
 		return false
 	}
 	newFile := k.file == nil || redo > m.From
-	if m.forgetBefore(redo); newFile {
+	m.forgetBefore(redo)
+	if newFile {
 		k.startFile()
 	}
 	k.appendRun(extent{from: from, to: m.To}, &c.contents)
@@ -123,7 +124,8 @@ func (k *Keeper) appendRun(e extent, c *contents) {
 	e.file, e.start = k.manifest.file, k.size
 	r, err := writeRun(k.host, k.file, e, c)
 	pg.Check(err)
-	k.manifest.runs, k.size = append(k.manifest.runs, r.extent), r.end
+	k.manifest.runs = append(k.manifest.runs, r.extent)
+	k.size = r.end
 }
 
 // publish makes the runs durable before the head points to them. The head itself

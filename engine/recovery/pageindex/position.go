@@ -10,7 +10,7 @@ import (
 // positions holds, for each page, the LSN before which it needs no record.
 type positions struct {
 	replayed      pg.PageMap[pg.LSN]
-	count         int64
+	replayedPages int64
 	cuts          pg.PageMap[*[]cut] // under each fork's block 0
 	databaseDrops []databaseDrop
 }
@@ -31,7 +31,7 @@ type databaseDrop struct {
 func (p *positions) Advance(id pg.PageID, lsn pg.LSN) {
 	at := p.replayed.At(id)
 	if *at == 0 {
-		p.count++
+		p.replayedPages++
 	}
 	*at = lsn
 }
@@ -45,9 +45,9 @@ func (p *positions) position(id pg.PageID) pg.LSN {
 			}
 		}
 	}
-	for _, w := range p.databaseDrops {
-		if w.change.Removes(id) {
-			lsn = max(lsn, w.lsn)
+	for _, drop := range p.databaseDrops {
+		if drop.change.Removes(id) {
+			lsn = max(lsn, drop.lsn)
 		}
 	}
 	return lsn

@@ -1,7 +1,6 @@
 package pageindex
 
 import (
-	"cmp"
 	"encoding/binary"
 	"fmt"
 	"slices"
@@ -16,7 +15,9 @@ const Dir = "pg_walindex"
 
 const (
 	blockBytes = 1024
-	// spillFile is the number of the file that on-demand replay spills to. A Keeper's count from 1.
+	// stepUnit is the lowest bit that a Ref uses, so every step between two is a multiple of it.
+	stepUnit = overwrites
+	// spillFile is the number of the file that on-demand replay spills to. A Keeper numbers its files from 1.
 	spillFile = 0
 )
 
@@ -68,16 +69,19 @@ func writeRun(meter host.Charger, file host.File, e extent, c *contents) (*run, 
 		refs, steps = c.appendRefs(refs[:0], *l), steps[:0]
 		last := Ref(e.from)
 		for _, ref := range refs {
-			steps, last = binary.AppendUvarint(steps, uint64(ref-last)/uint64(overwrites)), ref
+			steps = binary.AppendUvarint(steps, uint64((ref-last)/stepUnit))
+			last = ref
 		}
 		// A hot page's long list gets a block to itself, so that its neighbours need not read it.
 		if len(r.fences) == 0 || id.RelFork != previous.RelFork || len(out.bytes)-out.start+len(steps) > blockBytes {
 			endBlock()
 			out.begin()
-			r.fences, previous = append(r.fences, fence{first: id, offset: e.start + int64(out.start)}), id
+			r.fences = append(r.fences, fence{first: id, offset: e.start + int64(out.start)})
+			previous = id
 		}
 		out.numbers(uint64(id.Block-previous.Block), uint64(len(steps)))
-		out.bytes, previous = append(out.bytes, steps...), id
+		out.bytes = append(out.bytes, steps...)
+		previous = id
 	}
 	endBlock()
 
@@ -104,7 +108,8 @@ func writeRun(meter host.Charger, file host.File, e extent, c *contents) (*run, 
 
 // open reads the footer, and returns the transactions that committed in the run's stretch.
 func (r *run) open(h host.Host) (committed []pg.XID, err error) {
-	if r.handle, err = h.Open(runPath(r.file)); err != nil {
+	r.handle, err = h.Open(runPath(r.file))
+	if err != nil {
 		return nil, err
 	}
 	in, err := readPiece(h, r.handle, make([]byte, r.end-r.footer), r.footer)
@@ -148,7 +153,7 @@ func (r *run) scanBlock(meter host.Charger, f fence, s *Scratch, visit func(pg.P
 func (r *run) decodeRefs(meter host.Charger, refs []Ref, steps decoder) []Ref {
 	before := len(refs)
 	for ref := Ref(r.from); len(steps) > 0; {
-		ref += Ref(steps.number()) * overwrites
+		ref += Ref(steps.number()) * stepUnit
 		refs = append(refs, ref)
 	}
 	meter.Charge(cost.IndexCoding, len(refs)-before)
@@ -161,9 +166,7 @@ func (r *run) lookUp(meter host.Charger, id pg.PageID, s *Scratch) error {
 		s.refs = r.rebuilt.appendRefs(s.refs, r.rebuilt.lists.Get(id))
 		return nil
 	}
-	at, found := slices.BinarySearchFunc(r.fences, id, func(f fence, id pg.PageID) int {
-		return cmp.Or(f.first.Compare(id.RelFork), cmp.Compare(f.first.Block, id.Block))
-	})
+	at, found := slices.BinarySearchFunc(r.fences, id, func(f fence, id pg.PageID) int { return f.first.ComparePage(id) })
 	if !found {
 		at--
 	}
@@ -189,11 +192,12 @@ func (r *run) scan(h host.Host, visit func(pg.PageID, []Ref)) error {
 		return nil
 	}
 	for _, f := range r.fences {
-		if err := r.scanBlock(h, f, &s, func(id pg.PageID, steps decoder) bool {
+		err := r.scanBlock(h, f, &s, func(id pg.PageID, steps decoder) bool {
 			s.refs = r.decodeRefs(h, s.refs[:0], steps)
 			visit(id, s.refs)
 			return true
-		}); err != nil {
+		})
+		if err != nil {
 			return err
 		}
 	}

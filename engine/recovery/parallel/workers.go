@@ -47,16 +47,16 @@ type Workers struct {
 	finished   host.Signal
 
 	hasReaders func() bool
-	// lastSent is each page's newest record, counted among its owner's. It is kept only while there are readers.
+	// lastSent is, for each page, what its owner's sent was after the page's newest record. It is kept only while there are readers.
 	lastSent pg.PageMap[int64]
 }
 
 type worker struct {
 	queue         *source.Queue
 	sent, applied int64
-	// unlisted is the newest record that was sent with no note in lastSent.
+	// unlisted is what sent was after the newest record that lastSent has no note of.
 	unlisted int64
-	position pg.LSN // while it has records: none of its own before here is waiting
+	position pg.LSN // it has applied all its records before here; stale while it is idle
 	advanced host.Signal
 }
 
@@ -157,7 +157,7 @@ func (w *Workers) AwaitPage(id pg.PageID) {
 	w.await(one, max(one.unlisted, w.lastSent.Get(id)))
 }
 
-// AwaitSent is Await for another process than the sender, which goes on sending meanwhile.
+// AwaitSent is Await for a process other than the sender, which goes on sending meanwhile.
 func (w *Workers) AwaitSent() {
 	for _, one := range w.all {
 		w.await(one, one.sent)

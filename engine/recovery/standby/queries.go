@@ -103,7 +103,7 @@ func (s *Queries) ResolveLocks(c relation.Change, deadline host.Time) {
 	})
 }
 
-// Hurry has replay wait for no query from now on. It never blocks.
+// Hurry makes replay cancel conflicting queries at once from now on. It never blocks.
 func (s *Queries) Hurry() {
 	s.hurried = true
 	s.ended.Broadcast(s.host)

@@ -17,6 +17,7 @@ type Set uint32
 // Baseline is the empty Set: recovery as PostgreSQL is released.
 const Baseline Set = 0
 
+// ofRow is the Set of one row. For row 0 that is the Baseline.
 func ofRow(row int) Set { return 1 << row >> 1 }
 
 // Each lists the Table's strategies, one to a Set.
@@ -35,8 +36,7 @@ func Parse(text string) (Set, error) {
 		name = strings.TrimSpace(name)
 		at := slices.IndexFunc(Table, func(info Info) bool { return strings.EqualFold(info.Name, name) })
 		if at < 0 {
-			every := ^Baseline
-			return 0, fmt.Errorf("unknown strategy %q: use stock, or any of %s joined by +", usertext.Clip(name), every.join(", ", func(i Info) string { return i.Name }))
+			return 0, fmt.Errorf("unknown strategy %q: use stock, or any of %s joined by +", usertext.Clip(name), strings.Join(Names()[1:], ", "))
 		}
 		set |= ofRow(at)
 	}

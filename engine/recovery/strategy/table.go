@@ -20,7 +20,7 @@ const (
 	DeferRedo
 	// KeepIndex keeps the index of each page's records on disk while the server runs.
 	KeepIndex
-	// PromoteEarly has a standby index the WAL that it has yet to replay, and put that off when it is promoted.
+	// PromoteEarly makes a standby index the WAL that it has yet to replay, and defer that redo when it is promoted.
 	PromoteEarly
 )
 

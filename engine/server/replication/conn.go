@@ -8,7 +8,7 @@ import (
 // Positions is how far a standby has come, as pg_stat_replication shows it.
 type Positions struct{ Write, Flush, Replay pg.LSN }
 
-// Message is what travels between them. One of its fields is set.
+// Message is what travels between a Sender and a Receiver. One of its fields is set.
 type Message struct {
 	// From asks for the WAL from there on: START_REPLICATION.
 	From pg.LSN

@@ -30,7 +30,7 @@ type Receiver struct {
 	wal               *walfile.Inbound
 	process           host.Process
 	running, stopping bool
-	failing           bool // the last attempt to connect did, and was logged
+	failing           bool // the last attempt to connect failed, which is logged only once
 	reported          Positions
 }
 
@@ -64,7 +64,7 @@ func (r *Receiver) Flushed() pg.LSN { return r.wal.Flushed }
 // FlushedBefore implements archive.Stream.
 func (r *Receiver) FlushedBefore() pg.LSN { return r.wal.FlushedBefore }
 
-// Wake has the receiver report its positions now, for a commit that waits to be replayed. It never blocks.
+// Wake makes the receiver report its positions now, for a commit that waits to be replayed. It never blocks.
 func (r *Receiver) Wake() {
 	if r.running {
 		r.Host.Unpark(r.process)
@@ -87,7 +87,7 @@ func (r *Receiver) run(from pg.LSN) {
 	r.reported = Positions{}
 	for !conn.Ended() {
 		if r.stopping {
-			conn.Close() // what has arrived is still written, as it would have been before anyone could ask to promote
+			conn.Close() // the loop still writes what has arrived: a real receiver would have done so by now
 		}
 		m, arrived := conn.Receive()
 		switch {

@@ -89,7 +89,8 @@ type Effects struct {
 func (e *Effects) Parse(rec *wal.Record) {
 	e.Changes, e.Ends = e.Changes[:0], e.Ending.Parse(rec)
 	add := func(c Change) { e.Changes = append(e.Changes, c) }
-	switch in := rec.MainFields(); {
+	in := rec.MainFields()
+	switch {
 	case e.Ends:
 		for _, rel := range e.Ending.Drops {
 			add(Change{Kind: Drop, Rel: rel})
