@@ -45,18 +45,14 @@ type History struct {
 
 // NewHistory reads the WAL from the redo point. The files must take no time, and never change.
 func NewHistory(files host.FS, schema Schema) (*History, error) {
-	control, err := server.ReadControl(files)
-	if err != nil {
-		return nil, err
-	}
-	format, err := walfile.FormatOf(files, control)
+	control, format, err := server.ReadFormat(files)
 	if err != nil {
 		return nil, err
 	}
 	h := &History{schema: schema, host: host.Untimed(files), checksums: control.Checksums}
 	h.files, h.reader = smgr.New(h.host), walfile.NewReader(h.host, format, walfile.Access{Random: true})
 	h.reader.Seek(control.Copy.Redo)
-	_ = pg.Catch(func() { // where damage stops this, it stops recovery
+	_ = pg.Catch(func() { // damage that stops this stops recovery at the same record
 		for h.reader.Next(&h.rec) == nil {
 			h.starts = append(h.starts, h.rec.LSN)
 			for _, touch := range h.lister.Pages(&h.rec) {
@@ -128,10 +124,10 @@ func (h *History) Page(id pg.PageID, now Present, request probe.Request) *probe.
 	at, chosen := slices.BinarySearch(records, request.Record)
 	switch {
 	case chosen:
-		if before, note = h.replay(id, crashed, records[:at]); note == "" {
+		before, note = h.replay(id, crashed, records[:at])
+		after = before
+		if note == "" {
 			after, note = h.replay(id, before, records[at:at+1])
-		} else {
-			after = before
 		}
 		if note == "" && before != nil && *before == *after {
 			note = h.whyUnchanged(id, before)
@@ -162,7 +158,7 @@ func (h *History) Record(lsn pg.LSN) *probe.Record {
 		return nil
 	}
 	h.reader.Fetch(lsn, &h.rec)
-	record := Decode(&h.rec, h.schema)
+	record := decode(&h.rec, h.schema)
 	for _, touch := range h.lister.Pages(&h.rec) {
 		record.Pages = append(record.Pages, h.Name(touch.Page))
 	}

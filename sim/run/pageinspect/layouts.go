@@ -3,6 +3,7 @@ package pageinspect
 import (
 	"fmt"
 
+	"walsim/engine/format/le"
 	"walsim/engine/format/wal"
 )
 
@@ -25,7 +26,7 @@ const (
 	checkpointMain = "redo:8lsn tli:4 prev_tli:4"
 )
 
-// layouts has every type of record that the engine writes.
+// layouts has every type of record that a run writes.
 var layouts = map[string]layout{
 	"Heap/INSERT": {"off:2 flags:1x", "Transaction {xid} inserts a row as item {off} of {page0}.", tuple},
 	"Heap/DELETE": {"xmax:4 off:2 infobits:1bits flags:1x", "Transaction {xid} deletes item {off} of {page0}.", nil},
@@ -54,9 +55,7 @@ var layouts = map[string]layout{
 	"CLOG/ZEROPAGE":      {"page:8", "Starts page {page} of the commit log.", nil},
 	"Storage/CREATE":     {"tablespace:4 database:4 relation:4 fork:4", "Creates a file for relation {relation}.", nil},
 	"Storage/TRUNCATE":   {"blocks:4 tablespace:4 database:4 relation:4 flags:4", "Cuts relation {relation} down to {blocks} pages.", nil},
-
-	"Database/CREATE_FILE_COPY": {"database:4 tablespace:4 source:4 source_tablespace:4", "Creates database {database} as a copy of the files of database {source}.", nil},
-	"Database/DROP":             {"database:4 tablespaces:4 tablespace:4", "Drops database {database}, with all its files.", nil},
+	"Database/DROP":      {"database:4 tablespaces:4 tablespace:4", "Drops database {database}, with all its files.", nil},
 
 	"Standby/RUNNING_XACTS": {"xcnt:4 subxcnt:4 overflowed:4 nextXid:4 oldestRunningXid:4 latestCompletedXid:4",
 		"Lists the transactions under way, for a standby. Crash recovery has no use for it.", nil},
@@ -64,6 +63,8 @@ var layouts = map[string]layout{
 	"XLOG/CHECKPOINT_REDO":      {"wal_level:4", "Marks a checkpoint's redo point: where recovery will start, if that checkpoint completes.", nil},
 	"XLOG/CHECKPOINT_ONLINE":    {checkpointMain, "Ends a checkpoint: every change before {redo} is in the data files.", nil},
 	"XLOG/CHECKPOINT_SHUTDOWN":  {checkpointMain, "Is a checkpoint taken with no client connected: every change before it is in the data files.", nil},
+	"XLOG/END_OF_RECOVERY":      {"time:8time tli:4 prev_tli:4 wal_level:4 padding:4", "Marks where a recovery ended, and the server opened without waiting for a checkpoint.", nil},
+	"XLOG/NOOP":                 {"", "Changes nothing. It overwrites the start of a WAL page, so that a record which a crash left there cannot come back.", nil},
 	"XLOG/FPI":                  {"", "Holds whole pages, beginning with {page0}, which redo copies into place.", nil},
 	"XLOG/FPI_FOR_HINT":         {"", "Holds an image of {page0}. Only hint bits changed, but writing those could tear the page too.", nil},
 	"XLOG/OVERWRITE_CONTRECORD": {"lsn:8lsn time:8time", "Stands where a crash lost the rest of the record at {lsn}.", nil},
@@ -79,7 +80,7 @@ func tuple(c *cutter, rec *wal.Record, schema Schema) {
 	c.cut(end-c.at, "row", schema.Describe(ref.Page.Rel, c.bytes[c.at:end]))
 }
 
-// newVersion is tuple, but for the bytes at either end that it shares with the old version.
+// newVersion is tuple for an update, which leaves out the bytes at either end that it shares with the old version.
 func newVersion(c *cutter, rec *wal.Record, schema Schema) {
 	const flagsAt, sharesPrefix, sharesSuffix = 7, 0x20, 0x40
 	flags, end := rec.Main[flagsAt], c.at+len(rec.Block(0).Data)
@@ -110,7 +111,8 @@ func pruneLists(c *cutter, rec *wal.Record, _ Schema) {
 			continue
 		}
 		count, size := int(c.peek(2)), 2
-		if c.number(2, "n"+name); i == 0 {
+		c.number(2, "n"+name)
+		if name == "redirected" { // pairs of offsets
 			size = 4
 		}
 		var list []byte
@@ -119,7 +121,7 @@ func pruneLists(c *cutter, rec *wal.Record, _ Schema) {
 			if (at-c.at)%size != 0 {
 				separator = "->"
 			}
-			list = fmt.Appendf(list, "%s%d", separator, int(c.bytes[at])|int(c.bytes[at+1])<<8)
+			list = fmt.Appendf(list, "%s%d", separator, le.Uint16(c.bytes[at:]))
 		}
 		if count > 0 {
 			c.cut(count*size, name, "["+string(list[2:])+"]")
@@ -128,8 +130,9 @@ func pruneLists(c *cutter, rec *wal.Record, _ Schema) {
 }
 
 func indexEntry(c *cutter, _ *wal.Record, _ Schema) {
-	tid := c.peek(6)
-	c.cut(6, "row address", fmt.Sprintf("(%d,%d)", tid&0xFFFF<<16|tid>>16&0xFFFF, tid>>32))
+	tid := c.bytes[c.at:] // ItemPointerData: the block's high half, its low half, and the offset
+	block := uint32(le.Uint16(tid))<<16 | uint32(le.Uint16(tid[2:]))
+	c.cut(6, "row address", fmt.Sprintf("(%d,%d)", block, le.Uint16(tid[4:])))
 	c.fields("size:2")
 	c.cut(4, "key", decimal(int32(c.peek(4))))
 	c.fields("padding:4")

@@ -56,12 +56,13 @@ func (h *History) compare(id pg.PageID, before, after *page.Page) (change probe.
 	}
 	oldColumns, old := h.items(id, before)
 	columns, items := h.items(id, after)
-	if change.Columns = columns; columns == nil {
+	change.Columns = columns
+	if columns == nil {
 		change.Columns = oldColumns
 	} else if len(oldColumns) != len(columns) {
 		old = nil // a page of another kind has no item in common
 	}
-	for _, list := range [][]item{old, items} { // slices' own sort would add its code to the page once more
+	for _, list := range [][]item{old, items} { // slices.SortStableFunc would put another copy of the sort into the wasm
 		sort.SliceStable(list, func(i, j int) bool { return byPlace(list[i], list[j]) < 0 })
 	}
 	for len(old)+len(items) > 0 {
@@ -82,32 +83,47 @@ func (h *History) compare(id pg.PageID, before, after *page.Page) (change probe.
 	return change
 }
 
-var factNames = [...]string{"State", "LSN", "Free bytes", "Flags", "Right sibling", "Root"}
+const (
+	factState = iota
+	factLSN
+	factFree
+	factFlags
+	factSibling
+	factRoot
+)
+
+var factNames = [...]string{factState: "State", factLSN: "LSN", factFree: "Free bytes", factFlags: "Flags", factSibling: "Right sibling", factRoot: "Root"}
 
 func (h *History) facts(id pg.PageID, p *page.Page) (facts [len(factNames)]string) {
 	switch {
 	case p == nil:
-		facts[0] = "not in the file"
+		facts[factState] = "not in the file"
 		return facts
 	case h.isTorn(id, p):
-		facts[0] = "torn"
+		facts[factState] = "torn"
 	case p.IsNew():
-		facts[0] = "all zeros"
+		facts[factState] = "all zeros"
 		return facts
 	default:
-		facts[0] = "whole"
+		facts[factState] = "whole"
 	}
-	if facts[1] = p.LSN().String(); id.Fork != pg.MainFork {
+	facts[factLSN] = p.LSN().String()
+	if id.Fork != pg.MainFork {
 		return facts
 	}
-	facts[2] = strconv.Itoa(max(0, p.Upper()-p.Lower()))
+	facts[factFree] = strconv.Itoa(max(0, p.Upper()-p.Lower()))
 	node, err := btree.AsNode(p)
 	if err != nil {
-		facts[3] = those(flag{p.Has(page.AllVisible), "all visible"}, flag{p.Has(page.Full), "full"})
-	} else if root, level, err := btree.Root(p); err == nil {
-		facts[5] = fmt.Sprintf("block %d, level %d", root, level)
-	} else if facts[3] = those(flag{node.SplitIncomplete(), "split incomplete"}); node.Next() != btree.NoSibling {
-		facts[4] = fmt.Sprintf("block %d", node.Next())
+		facts[factFlags] = those(flag{p.Has(page.AllVisible), "all visible"}, flag{p.Has(page.Full), "full"})
+		return facts
+	}
+	if root, level, err := btree.Root(p); err == nil {
+		facts[factRoot] = fmt.Sprintf("block %d, level %d", root, level)
+		return facts
+	}
+	facts[factFlags] = those(flag{node.SplitIncomplete(), "split incomplete"})
+	if node.Next() != btree.NoSibling {
+		facts[factSibling] = fmt.Sprintf("block %d", node.Next())
 	}
 	return facts
 }
@@ -117,6 +133,7 @@ type flag struct {
 	name string
 }
 
+// those lists the names of the flags that are set.
 func those(flags ...flag) string {
 	var names []string
 	for _, f := range flags {
@@ -176,12 +193,14 @@ func indexItems(node btree.Node) (items []item) {
 		it := item{[2]int64{math.MinInt64}, []string{decimal(offset), "lowest", ""}}
 		err := pg.Catch(func() {
 			if node.Level() > 0 && offset >= node.First() {
-				if it.cells[2] = "block " + decimal(node.Downlink(offset)); offset == node.First() {
+				it.cells[2] = "block " + decimal(node.Downlink(offset))
+				if offset == node.First() { // it has no key
 					return
 				}
 			}
 			entry := node.Entry(offset)
-			it.place, it.cells[1] = [2]int64{int64(entry.Key), int64(entry.TID.Block)<<16 | int64(entry.TID.Offset)}, decimal(entry.Key)
+			it.place = [2]int64{int64(entry.Key), int64(entry.TID.Block)<<16 | int64(entry.TID.Offset)}
+			it.cells[1] = decimal(entry.Key)
 			if offset < node.First() {
 				it.place, it.cells[2] = [2]int64{math.MinInt64, -1}, "nothing: it is the high key"
 			} else if node.Level() == 0 {

@@ -2,6 +2,7 @@ package pageinspect
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -51,9 +52,9 @@ func (c *cutter) number(length int, name string) { c.cut(length, name, decimal(c
 
 func hex(n uint64) string { return fmt.Sprintf("0x%02X", n) }
 
-// Decode describes a record that the engine wrote, all but its Pages.
-func Decode(rec *wal.Record, schema Schema) *probe.Record {
-	c := &cutter{Record: &probe.Record{LSN: rec.LSN, Length: len(rec.Bytes), Type: typeName(rec)}, bytes: append([]byte(nil), rec.Bytes...)}
+// decode describes a record that the engine wrote, all but its Pages.
+func decode(rec *wal.Record, schema Schema) *probe.Record {
+	c := &cutter{Record: &probe.Record{LSN: rec.LSN, Length: len(rec.Bytes), Type: typeName(rec)}, bytes: slices.Clone(rec.Bytes)}
 	rmgr, op, _ := strings.Cut(c.Type, "/")
 	c.part("Header")
 	c.number(4, "length")

@@ -29,9 +29,9 @@ var workloads = []string{
 }
 
 // eachRecord goes back from the last record of a recovery to its first. Its crashed WAL goes into dir, unless that is empty.
-func eachRecord(t *testing.T, fields, dir string, visit func(*probe.Record)) {
+func eachRecord(t *testing.T, strategy, fields, dir string, visit func(*probe.Record)) {
 	t.Helper()
-	s, err := scenario.Parse([]byte(`{"version": 1, "shrink": 1, "host": {"files": 0}, "resume": {"clients": 0}, "lanes": [{"strategy": "stock"}], ` + fields + `}`))
+	s, err := scenario.Parse([]byte(`{"version": 1, "shrink": 1, "host": {"files": 0}, "resume": {"clients": 0}, "lanes": [{"strategy": "` + strategy + `"}], ` + fields + `}`))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -69,7 +69,7 @@ func eachRecord(t *testing.T, fields, dir string, visit func(*probe.Record)) {
 func TestFieldsCoverEveryRecord(t *testing.T) {
 	types := map[string]bool{}
 	for _, fields := range workloads {
-		eachRecord(t, fields, "", func(record *probe.Record) {
+		eachRecord(t, "stock", fields, "", func(record *probe.Record) {
 			types[record.Type] = true
 			at, kept := 0, 0
 			for _, part := range record.Parts {
@@ -93,6 +93,19 @@ func TestFieldsCoverEveryRecord(t *testing.T) {
 	}
 }
 
+func TestTheRecordThatEndedARecoveryIsPutIntoWords(t *testing.T) {
+	const crashesAgain = `"workload": {"scale": 0.02}, "crash": {"after_transactions": 20, "again": [{"after_s": 0.001, "inside": "checkpoint"}]}`
+	var words string
+	eachRecord(t, "unwaited-checkpoint", crashesAgain, "", func(record *probe.Record) {
+		if record.Type == "XLOG/END_OF_RECOVERY" {
+			words = record.Words
+		}
+	})
+	if !strings.Contains(words, "where a recovery ended") {
+		t.Errorf("it reads %q", words)
+	}
+}
+
 var (
 	dumpLine  = regexp.MustCompile(`^rmgr: (\w+) +len \(rec/tot\): +\d+/ *(\d+), tx: +(\d+), lsn: 0/0*(\w+), prev 0/0*(\w+), desc: (\S+)(.*)`)
 	dumpField = regexp.MustCompile(`(\w+): (\[[^]]*]|\w+)`)
@@ -103,7 +116,7 @@ func TestRecordsReadAsPgWaldumpReadsThem(t *testing.T) {
 	compared := map[string]bool{}
 	for _, fields := range workloads {
 		dir, ours, first := postgres.TempDir(), map[string]*probe.Record{}, ""
-		eachRecord(t, fields, dir, func(record *probe.Record) {
+		eachRecord(t, "stock", fields, dir, func(record *probe.Record) {
 			first = record.LSN.String()
 			ours[first] = record
 		})
@@ -122,7 +135,8 @@ func TestRecordsReadAsPgWaldumpReadsThem(t *testing.T) {
 			for _, part := range record.Parts {
 				for _, field := range part.Fields {
 					if value, printed := want[field.Name]; printed && !strings.HasPrefix(part.Title, "Block reference") {
-						if compared[field.Name] = true; value != field.Value {
+						compared[field.Name] = true
+						if value != field.Value {
 							t.Fatalf("%s has %s as %s", line, field.Name, field.Value)
 						}
 					}

@@ -37,11 +37,13 @@ func TestAnyPageOfAnyRunCanBeShown(t *testing.T) {
 			for i, id := range pages {
 				request := probe.Request{AtS: at, Page: new(id.ID()), ToNow: i%2 == 0, Accounts: []int32{1}}
 				page := ask(request).Page
-				if kinds[page.Kind] = true; len(page.Change.Rows) > mostRows || page.Done > page.Records {
+				kinds[page.Kind] = true
+				if len(page.Change.Rows) > mostRows || page.Done > page.Records {
 					t.Fatalf("seed %d: %+v", seed, page)
 				}
 				if len(page.Listed) > 0 {
-					if request.Record = page.Listed[len(page.Listed)-1].LSN; ask(request).Record == nil {
+					request.Record = page.Listed[len(page.Listed)-1].LSN
+					if ask(request).Record == nil {
 						t.Fatalf("seed %d: the listed record %s cannot be shown", seed, request.Record)
 					}
 				}
