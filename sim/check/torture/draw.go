@@ -38,7 +38,7 @@ const (
 	longOneIn    = 64
 )
 
-// drawer fills in a scenario at random.
+// drawer fills in a scenario at random. The order of its draws decides what each seed stands for.
 type drawer struct {
 	*rand.Rand
 	scenario.Scenario
@@ -138,7 +138,9 @@ func (d *drawer) crashKind() scenario.CrashKind {
 
 func (d *drawer) crashes() {
 	c := &d.Crash
-	if c.Kind, c.AfterTransactions = d.crashKind(), int64(d.spread(2, 6)); c.Kind == scenario.ProcessCrash {
+	c.Kind = d.crashKind()
+	c.AfterTransactions = int64(d.spread(2, 6))
+	if c.Kind == scenario.ProcessCrash {
 		c.Cache = oneOf(d, scenario.CacheKept, scenario.CacheKept, scenario.CacheCold)
 	}
 	if d.Workload.Kind == scenario.Load {
@@ -159,9 +161,10 @@ func (d *drawer) crashes() {
 	}
 }
 
-// aim has the first crash wait for an instant, and makes sure that one comes soon.
+// aim makes the first crash wait for an instant, and makes sure that one comes soon.
 func (d *drawer) aim(instant scenario.Instant) {
-	switch d.Crash.Inside = instant; instant {
+	d.Crash.Inside = instant
+	switch instant {
 	case scenario.InCheckpoint:
 		// The timer is 30 s at the least, so the clients must be slow enough to get there in few transactions.
 		d.Settings["checkpoint_timeout"], d.Workload.Rate = "30s", float64(d.spread(1, 2))
@@ -171,7 +174,8 @@ func (d *drawer) aim(instant scenario.Instant) {
 	case scenario.InSpanningRecord:
 		d.Settings["wal_buffers"], d.Settings["wal_writer_delay"] = "4", "1ms"
 	case scenario.InTruncation:
-		if d.Workload.Kind = scenario.Churn; d.oneIn(2) {
+		d.Workload.Kind = scenario.Churn
+		if d.oneIn(2) {
 			d.Workload.Kind, d.Crash.AfterTransactions = scenario.Truncating, 1+d.Int64N(8) // it truncates early on
 		}
 	default:
@@ -250,11 +254,11 @@ func (d *drawer) hazard() Hazard {
 	case FullDisk:
 		d.fillDisk()
 	case Unsafe:
-		if name := oneOf(d, "fsync", "full_page_writes", "break_recovery"); name == "break_recovery" {
-			d.Settings[name] = string(oneOf(d, config.BreakVisibleEarly, config.BreakReplayTwice, config.BreakDeferCommits, config.BreakEarlyCheckpoint))
-		} else {
-			d.Settings[name] = "off"
+		name, value := oneOf(d, "fsync", "full_page_writes", "break_recovery"), "off"
+		if name == "break_recovery" {
+			value = string(oneOf(d, config.BreakVisibleEarly, config.BreakReplayTwice, config.BreakDeferCommits, config.BreakEarlyCheckpoint))
 		}
+		d.Settings[name] = value
 	}
 	return hazard
 }

@@ -27,6 +27,7 @@ func (c Case) try(ctx context.Context, tally *Tally) (wrong string, err error) {
 	}
 	switch {
 	case errors.Is(err, run.ErrNoControlFile) && c.Hazard.destroys():
+		tally.Outcomes[c.Hazard].Struck++
 		tally.Outcomes[c.Hazard].Engine += len(c.Scenario.Lanes)
 		return "", nil
 	case err != nil: // a hang, or a *pg.Bug, which no hazard excuses

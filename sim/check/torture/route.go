@@ -86,67 +86,55 @@ func (d *drawer) target() scenario.Target {
 		scenario.Target{TimeS: d.seconds()}, scenario.Target{WALBytes: scenario.Size(d.spread(100, 12))}, scenario.Target{Transaction: int64(d.spread(1, 6))})
 }
 
+// PostgreSQL's words for two restores that it refuses.
+const (
+	targetNotReached = "recovery ended before configured recovery target was reached"
+	wrongSegmentSize = "has wrong size"
+)
+
 // routeExcuses reports whether PostgreSQL too refuses to open there.
 func routeExcuses(r scenario.Route, message string) bool {
-	return r.Target != scenario.Target{} && strings.Contains(message, "recovery ended before configured recovery target was reached") ||
-		r.Archive.Fault == scenario.SegmentShort && strings.Contains(message, "has wrong size")
+	return r.Target != scenario.Target{} && strings.Contains(message, targetNotReached) ||
+		r.Archive.Fault == scenario.SegmentShort && strings.Contains(message, wrongSegmentSize)
 }
 
 // RouteEvent is something that a lane with a route can meet.
 type RouteEvent string
 
-// The events.
-const (
-	PromotedStandby  RouteEvent = "a standby promoted"
-	PromotedEarly    RouteEvent = "a standby promoted with pages pending"
-	SyncStandby      RouteEvent = "a synchronous standby"
-	CutNetwork       RouteEvent = "commits lost to a cut network"
-	CancelledQuery   RouteEvent = "a query cancelled"
-	CheckedQuery     RouteEvent = "a query checked"
-	ReachedTarget    RouteEvent = "a target reached"
-	MissedTarget     RouteEvent = "a target past the end"
-	MissingSegment   RouteEvent = "a missing segment"
-	DamagedSegment   RouteEvent = "a damaged segment"
-	ShortSegment     RouteEvent = "a short segment"
-	DoneRestartpoint RouteEvent = "a restartpoint"
-)
-
 // RouteEvents lists them.
-var RouteEvents = []RouteEvent{
-	PromotedStandby, PromotedEarly, SyncStandby, CutNetwork, CancelledQuery, CheckedQuery,
-	ReachedTarget, MissedTarget, MissingSegment, DamagedSegment, ShortSegment, DoneRestartpoint,
+var RouteEvents = func() (events []RouteEvent) {
+	for _, e := range routeEvents(scenario.Route{}, &result.Recovery{}) {
+		events = append(events, e.name)
+	}
+	return events
+}()
+
+type routeEvent struct {
+	name RouteEvent
+	met  bool
 }
 
-// met reports whether a lane's result shows the event.
-func (e RouteEvent) met(r scenario.Route, lane *result.Recovery) bool {
+// routeEvents lists every event, and whether a lane's result shows it.
+func routeEvents(r scenario.Route, lane *result.Recovery) []routeEvent {
 	refused := func(words string) bool {
 		return slices.ContainsFunc(lane.Problems, func(p result.Problem) bool { return strings.Contains(p.What, words) })
 	}
-	lost, targeted := lane.Verified && lane.LostCommits > 0, r.Target != scenario.Target{}
+	promoted := lane.Verified && r.Via == scenario.ViaFailover
+	lost := lane.Verified && lane.LostCommits > 0
+	targeted := r.Target != scenario.Target{}
 	spoiled := lost && !targeted && r.Archive.LastSegment == ""
-	switch e {
-	case PromotedStandby:
-		return lane.Verified && r.Via == scenario.ViaFailover
-	case PromotedEarly:
-		return lane.Verified && r.Via == scenario.ViaFailover && lane.Deferred != nil && len(lane.CrashedInside) == 0 && lane.Deferred.PendingPages > 0
-	case SyncStandby:
-		return lane.Verified && lane.OwnHistory != nil && lane.Standby != nil
-	case CutNetwork:
-		return lost && r.Standby.CutAtS > 0
-	case CancelledQuery:
-		return lane.Queries != nil && lane.Queries.Cancelled > 0
-	case CheckedQuery:
-		return lane.Queries != nil && lane.Queries.Finished > 0
-	case ReachedTarget:
-		return lost && targeted
-	case MissedTarget:
-		return refused("recovery target was reached")
-	case MissingSegment:
-		return spoiled && r.Archive.Fault == scenario.SegmentMissing
-	case DamagedSegment:
-		return spoiled && r.Archive.Fault == scenario.SegmentDamaged
-	case ShortSegment:
-		return refused("has wrong size")
+	return []routeEvent{
+		{"a standby promoted", promoted},
+		{"a standby promoted with pages pending", promoted && lane.Deferred != nil && len(lane.CrashedInside) == 0 && lane.Deferred.PendingPages > 0},
+		{"a synchronous standby", lane.Verified && lane.OwnHistory != nil && lane.Standby != nil},
+		{"commits lost to a cut network", lost && r.Standby.CutAtS > 0},
+		{"a query cancelled", lane.Queries != nil && lane.Queries.Cancelled > 0},
+		{"a query checked", lane.Queries != nil && lane.Queries.Finished > 0},
+		{"a target reached", lost && targeted},
+		{"a target past the end", refused(targetNotReached)},
+		{"a missing segment", spoiled && r.Archive.Fault == scenario.SegmentMissing},
+		{"a damaged segment", spoiled && r.Archive.Fault == scenario.SegmentDamaged},
+		{"a short segment", refused(wrongSegmentSize)},
+		{"a restartpoint", lane.Restartpoints > 0},
 	}
-	return lane.Restartpoints > 0
 }

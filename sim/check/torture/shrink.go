@@ -18,10 +18,14 @@ var keptFields = []string{"seed", "shrink", "workload.scale", "crash.after_trans
 
 // shrink simplifies a failing case for as long as it fails in the same way.
 func shrink(ctx context.Context, c Case, wrong string) (Case, string) {
-	for improved := wrong != errHang.Error(); improved; {
+	if wrong == errHang.Error() { // each try could take hangLimit
+		return c, wrong
+	}
+	for improved := true; improved; {
 		improved = false
 		for simpler := range simplifications(&c.Scenario) {
-			if again, _ := (Case{simpler, c.Hazard}).try(ctx, newTally()); failureKind(again) == failureKind(wrong) {
+			again, _ := Case{simpler, c.Hazard}.try(ctx, newTally())
+			if failureKind(again) == failureKind(wrong) {
 				c.Scenario, wrong, improved = simpler, again, true
 			}
 		}

@@ -46,14 +46,15 @@ func (t *Tally) count(c Case, outcome *result.Result) {
 	for i, lane := range outcome.Recoveries {
 		t.Strategies[lane.Strategy]++
 		route := c.Scenario.Lanes[i].Route
-		for _, event := range RouteEvents {
-			if event.met(route, &lane) {
-				t.Routes[event]++
+		for _, event := range routeEvents(route, &lane) {
+			if event.met {
+				t.Routes[event.name]++
 			}
 		}
 		// A refusal that PostgreSQL would make too is right.
 		lane.Verified = lane.Verified || len(lane.Problems) == 1 && routeExcuses(route, lane.Problems[0].What)
-		inside, struck = append(inside, lane.CrashedInside...), struck || lane.Faults > 0 || !lane.Verified
+		inside = append(inside, lane.CrashedInside...)
+		struck = struck || lane.Faults > 0 || !lane.Verified
 		switch {
 		case lane.Verified:
 			counts.Right++
@@ -72,18 +73,20 @@ func (t *Tally) count(c Case, outcome *result.Result) {
 }
 
 func (t *Tally) add(other *Tally) {
-	t.Seeds, t.TornPages, t.LostPages = t.Seeds+other.Seeds, t.TornPages+other.TornPages, t.LostPages+other.LostPages
+	t.Seeds += other.Seeds
+	t.TornPages += other.TornPages
+	t.LostPages += other.LostPages
 	for hazard, o := range other.Outcomes {
 		sum := t.Outcomes[hazard]
 		*sum = Outcomes{sum.Cases + o.Cases, sum.Struck + o.Struck, sum.Right + o.Right, sum.Engine + o.Engine, sum.Verifier + o.Verifier}
 	}
-	for instant, n := range other.Inside {
-		t.Inside[instant] += n
-	}
-	for event, n := range other.Routes {
-		t.Routes[event] += n
-	}
-	for name, n := range other.Strategies {
-		t.Strategies[name] += n
+	addCounts(t.Inside, other.Inside)
+	addCounts(t.Routes, other.Routes)
+	addCounts(t.Strategies, other.Strategies)
+}
+
+func addCounts[K comparable](sum, counts map[K]int) {
+	for key, n := range counts {
+		sum[key] += n
 	}
 }

@@ -2,8 +2,9 @@
 //
 // A seed draws a whole scenario: a workload of about a thousand rows, a pool
 // that barely holds its pins, 1 MiB segments, a machine, a crash, further
-// crashes inside recovery, and three combinations of strategies. In one case
-// in three some lanes come back through a standby or a restore, and one in three has a hazard. What must then hold depends on it:
+// crashes inside recovery, and three combinations of strategies. In one case in
+// three, some lanes come back through a standby or a restore. One in three has a
+// hazard, which decides what must hold:
 //
 //	none, short reads      every lane verifies, and all open with the same rows
 //	I/O errors, full disk  the same, but a server may stop with that very error
@@ -50,15 +51,17 @@ type Failure struct {
 // trial is one seed's outcome.
 type trial struct {
 	Case
+	seed  uint64
 	tally *Tally
 	wrong string
 	err   error
 }
 
 func (o Options) try(ctx context.Context, seed uint64) trial {
-	t := trial{Case: Draw(seed), tally: newTally()}
+	t := trial{Case: Draw(seed), seed: seed, tally: newTally()}
 	if o.Change != nil {
-		if t.Scenario, t.err = o.Change(t.Scenario); t.err != nil {
+		t.Scenario, t.err = o.Change(t.Scenario)
+		if t.err != nil {
 			return t
 		}
 	}
@@ -70,14 +73,15 @@ func (o Options) try(ctx context.Context, seed uint64) trial {
 // Run tries the seeds on all cores, and reports as if it had taken them in
 // order. Its error is a change that made a scenario invalid, or a cancelled context.
 func Run(ctx context.Context, o Options) (*Report, error) {
-	report, seed := &Report{Tally: *newTally()}, o.FirstSeed
+	report := &Report{Tally: *newTally()}
 	var failed *trial
 	o.inOrder(ctx, func(t trial) bool {
-		if report.add(t.tally); t.err != nil || t.wrong != "" {
+		report.add(t.tally)
+		if t.err != nil || t.wrong != "" {
 			failed = &t
 			return false
 		}
-		if seed++; o.Progress != nil {
+		if o.Progress != nil {
 			o.Progress(report.Seeds)
 		}
 		return true
@@ -89,7 +93,7 @@ func Run(ctx context.Context, o Options) (*Report, error) {
 		return nil, failed.err
 	}
 	small, wrong := shrink(ctx, failed.Case, failed.wrong)
-	report.Failure = &Failure{seed, small.Hazard, wrong, small.Scenario}
+	report.Failure = &Failure{failed.seed, small.Hazard, wrong, small.Scenario}
 	return report, ctx.Err()
 }
 

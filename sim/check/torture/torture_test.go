@@ -87,7 +87,7 @@ func TestSeedsPassAndReachEveryInstantFaultAndStrategy(t *testing.T) {
 	}
 }
 
-// harmless is the first cases from a seed on that have no hazard, and only restarts.
+// harmless draws n wanted scenarios that have no hazard, and whose lanes all restart.
 func harmless(n int, wanted func(scenario.Scenario) bool) (cases []scenario.Scenario) {
 	for seed := uint64(1000); len(cases) < n; seed++ {
 		if c := Draw(seed); c.Hazard == CrashOnly && c.Scenario.Lanes[0].Via == "" && wanted(c.Scenario) {
@@ -105,7 +105,8 @@ func digests(t *testing.T, s scenario.Scenario, set map[string]bool) {
 		t.Fatal(err)
 	}
 	for _, lane := range outcome.Recoveries {
-		if set[lane.Digest] = true; !lane.Verified || len(set) > 1 {
+		set[lane.Digest] = true
+		if !lane.Verified || len(set) > 1 {
 			t.Fatalf("%s: digests %v, problems %v\n%s", lane.Strategy, set, lane.Problems, s.JSON())
 		}
 	}
@@ -142,7 +143,8 @@ func TestEveryCombinationGivesOneDigestAfterTruncationsAndDrops(t *testing.T) {
 	for i, s := range harmless(2, truncatesAndDrops) {
 		s.Resume.Clients = new(0)
 		set := map[string]bool{}
-		for _, s.Crash.Again = range [][]scenario.Recrash{nil, recrashes[i : i+1]} {
+		for _, again := range [][]scenario.Recrash{nil, recrashes[i : i+1]} {
+			s.Crash.Again = again
 			for some := range slices.Chunk(names, scenario.MaxLanes) {
 				digests(t, s.WithStrategies(some...), set)
 			}
@@ -199,6 +201,23 @@ func TestPagesThatCannotBeReplayedAreEachDiagnosed(t *testing.T) {
 	if failed == 0 {
 		t.Error("no page failed to replay")
 	}
+}
+
+func TestACaseThatLosesItsControlFileWasStruck(t *testing.T) {
+	for seed := range uint64(100) {
+		c := Case{Draw(seed).Scenario, BitFlips}
+		c.Scenario.Crash.Fault, c.Scenario.Crash.FaultOdds, c.Scenario.Crash.FaultDuring = scenario.BitFlips, 1, scenario.DuringWorkload
+		if _, err := c.run(t.Context()); !errors.Is(err, run.ErrNoControlFile) {
+			continue
+		}
+		tally := newTally()
+		wrong, err := c.try(t.Context(), tally)
+		if got := *tally.Outcomes[BitFlips]; wrong != "" || err != nil || got != (Outcomes{Struck: 1, Engine: lanesPerCase}) {
+			t.Errorf("seed %d is tallied as %+v: %s %v", seed, got, wrong, err)
+		}
+		return
+	}
+	t.Error("no case lost its control file")
 }
 
 func TestTheJudgeExcusesOnlyAHazardsOwnError(t *testing.T) {
