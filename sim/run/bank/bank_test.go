@@ -138,7 +138,8 @@ func TestNoOrderOfActionsLosesAConfirmedTransfer(t *testing.T) {
 		var shown scene.Scene
 		for range 40 {
 			var err error
-			if shown, err = session.Play(script); err != nil {
+			shown, err = session.Play(script)
+			if err != nil {
 				t.Fatalf("%+v: %v", script, err)
 			}
 			if shown.Phase == scene.Failed || shown.Phase == scene.Open && (shown.Wrong > 0 || shown.Total != shown.Deposited) {

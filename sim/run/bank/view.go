@@ -24,7 +24,8 @@ func (b *bank) scene() scene.Scene {
 	}
 	for account, deposit := range openingBalances(b.setup) {
 		row, committed := b.buffered(account)
-		s.Memory, s.Disk = append(s.Memory, row), append(s.Disk, b.stored(account))
+		s.Memory = append(s.Memory, row)
+		s.Disk = append(s.Disk, b.stored(account))
 		s.Deposited += deposit
 		s.Total += committed
 		if s.Phase == scene.Open && committed != b.told[account] {

@@ -98,7 +98,7 @@ type Page struct {
 	Kind  string
 	Where string // the place that a read would get it from; empty if it does not exist
 	LSN   pg.LSN
-	// Torn says why the page that the crash left is unusable, and StillTorn that it is so yet.
+	// Torn says why the page that the crash left is unusable, and StillTorn that redo has not yet replaced it.
 	Torn      string
 	StillTorn bool
 

@@ -30,7 +30,7 @@ type Price struct {
 	TableNs float64 `json:"table_ns"`
 }
 
-// Verified reports whether every lane was.
+// Verified reports whether every lane was verified.
 func (r *Result) Verified() bool {
 	for _, recovery := range r.Recoveries {
 		if !recovery.Verified {
@@ -211,6 +211,18 @@ type Recovery struct {
 	Trace    *Trace    `json:"trace,omitempty"`
 }
 
+// Sound reports whether the lane opened with nothing found wrong. One that is
+// sound and yet not Verified was only timed.
+func (r *Recovery) Sound() bool { return r.Opened && len(r.Problems) == 0 }
+
+// HasRange reports whether the time to accept is only known to lie in a range.
+func (r *Recovery) HasRange() bool { return r.TimeToAcceptHighS > 0 }
+
+// HasAnyRange reports whether that is so of any of its figures.
+func (r *Recovery) HasAnyRange() bool {
+	return r.HasRange() || r.FullyRecoveredHighS > 0 || r.LostCommitsHigh > 0
+}
+
 // DiskFigures tell two disks of one profile apart.
 type DiskFigures struct {
 	IOPS           int64   `json:"iops"`
@@ -255,18 +267,6 @@ const (
 // WhileRunning is the When of an error that stopped the server.
 const WhileRunning = "while running"
 
-// Sound reports whether the lane opened with nothing found wrong. One that is
-// sound and yet not Verified was only timed.
-func (r *Recovery) Sound() bool { return r.Opened && len(r.Problems) == 0 }
-
-// HasRange reports whether the time to accept is only known to lie in a range.
-func (r *Recovery) HasRange() bool { return r.TimeToAcceptHighS > 0 }
-
-// HasAnyRange reports whether that is so of any of its figures.
-func (r *Recovery) HasAnyRange() bool {
-	return r.HasRange() || r.FullyRecoveredHighS > 0 || r.LostCommitsHigh > 0
-}
-
 // Problem is one thing that went wrong.
 type Problem struct {
 	FoundBy string `json:"found_by"`
@@ -284,7 +284,7 @@ type Prefetch struct {
 	SkipRep  int64 `json:"skip_rep"`
 }
 
-// Deferred is the bill of a strategy that opens before redo is done.
+// Deferred is what it cost a strategy to open before redo was done.
 type Deferred struct {
 	PendingPages    int64   `json:"pending_pages"`
 	IndexBytes      int64   `json:"index_bytes"` // the most held in memory

@@ -97,15 +97,12 @@ func (h *History) spoil(r *Restore, files host.FS, plan scenario.ArchivePlan, sc
 // aim turns a target that counts from the workload's start into PostgreSQL's.
 func (h *History) aim(r *Restore, plan scenario.TargetPlan) {
 	commits, reach := h.Commits(), pg.LSN(math.MaxUint64)
-	stopBefore := func(excluded func(Commit) bool) {
-		if at := slices.IndexFunc(commits, excluded); at >= 0 {
-			reach = commits[at].LSN
-		}
-	}
 	switch {
 	case plan.Time > 0:
 		r.Target.Time = walfile.Timestamp(h.Began + plan.Time)
-		stopBefore(func(c Commit) bool { return c.Time > r.Target.Time })
+		if later := slices.IndexFunc(commits, func(c Commit) bool { return c.Time > r.Target.Time }); later >= 0 {
+			reach = commits[later].LSN
+		}
 	case plan.WALBytes > 0:
 		r.Target.LSN = h.Origin + pg.LSN(plan.WALBytes)
 		reach = h.endOfRecordFrom(r.Target.LSN)
@@ -140,7 +137,7 @@ func (h *History) endOfRecordsBy(lsn pg.LSN) pg.LSN {
 	return end
 }
 
-// CommitsBy lists those whose records end by an LSN.
+// CommitsBy lists the commits whose records end by an LSN.
 func (h *History) CommitsBy(end pg.LSN) []Commit {
 	commits := h.Commits()
 	if later := slices.IndexFunc(commits, func(c Commit) bool { return c.End > end }); later >= 0 {

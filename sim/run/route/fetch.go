@@ -24,7 +24,7 @@ type Fetcher struct {
 
 	// asked holds when the last few segments were asked for, each of which started a fetch further ahead.
 	asked []host.Time
-	ready host.Time // the last segment
+	ready host.Time // when the last segment had arrived
 }
 
 // Restore is an archive.RestoreCommand.
@@ -54,7 +54,7 @@ func (f *Fetcher) Restore(name, to string, need archive.Need) bool {
 	return true
 }
 
-// callOnce is a call that a longer restore makes no more often.
+// callOnce is a call whose number does not grow with the WAL, so a miniature scales its time down.
 func (f *Fetcher) callOnce(bytes int64) {
 	m := f.Machine
 	defer m.SetScope(m.SetScope(hardware.Fixed))

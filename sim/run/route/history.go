@@ -105,7 +105,7 @@ func (h *History) Backup(signal string) *vfs.Image {
 // End is how far the primary has flushed.
 func (h *History) End() pg.LSN { return h.flushes[len(h.flushes)-1].lsn }
 
-// FlushedAt is how far it had at an instant, and when that next moved.
+// FlushedAt is how far the primary had flushed at an instant, and when it flushed next.
 func (h *History) FlushedAt(at host.Time) (lsn pg.LSN, movesAt host.Time) {
 	later, _ := slices.BinarySearchFunc(h.flushes, at+1, func(f flush, at host.Time) int { return cmp.Compare(f.at, at) })
 	later = max(later, 1)
@@ -124,7 +124,7 @@ func (h *History) WhenFlushed(lsn pg.LSN) host.Time {
 	return h.flushes[at].at
 }
 
-// records yields the workload's.
+// records yields the workload's WAL.
 func (h *History) records() iter.Seq[*wal.Record] {
 	return func(yield func(*wal.Record) bool) {
 		reader := walfile.NewReader(host.Untimed(h.Files.Clone().FS()), h.Format, walfile.Access{Combine: 8})

@@ -21,7 +21,7 @@ type Link struct {
 	primary *kernel.Kernel
 	serve   func(replication.Conn)
 
-	cut, down bool                              // the network, and the primary
+	cut, down bool                              // the network is cut; the primary is down
 	atPrimary *network.End[replication.Message] // nil until the standby has connected
 }
 
@@ -50,7 +50,7 @@ func (l *Link) Disconnect() {
 	}
 }
 
-// PlanCut has the network fail as the plan says, counting from now.
+// PlanCut makes the network fail as the plan says, counting from now.
 func (l *Link) PlanCut() {
 	if l.plan.CutAt == 0 {
 		return
@@ -110,7 +110,7 @@ func (h *History) Play(on *clock.Clock, machine hardware.Host, scale hardware.Sc
 	return p
 }
 
-// StartAt has now stand for an instant of the history.
+// StartAt plays the history from one of its instants, starting now.
 func (p *Playback) StartAt(then host.Time) {
 	p.Shift = p.primary.Time() - then
 	p.slot.WakeSenders(p.primary)

@@ -172,7 +172,8 @@ func (s Span) Limit(processes ...string) result.Limit { return s.limit(s.usage(p
 // limit names what held the span back. Waiting for a disk that has capacity to spare is latency.
 func (s Span) limit(u usage) result.Limit {
 	iops, throughput := s.busy()
-	switch saturated := 4*(iops+throughput) >= 3*(s.To.At-s.From.At); {
+	saturated := 4*(iops+throughput) >= 3*(s.To.At-s.From.At) // busy for three quarters of the span
+	switch {
 	case u.cpu() >= u.io():
 		return result.LimitCPU
 	case !saturated:

@@ -24,7 +24,7 @@ type Latencies struct {
 	// backlog is the wait that each of the latest transactions would have had if they arrived
 	// evenly, since the last that would have had none. That leaves the luck of the arrivals out.
 	backlog []host.Time
-	owed    host.Time // the next one's
+	owed    host.Time // the same wait, for the next transaction
 }
 
 type transaction struct{ end, queued, running host.Time }

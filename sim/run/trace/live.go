@@ -50,15 +50,16 @@ func NewLive(m *machine.Machine, s *server.Server, f Factor, forks []workload.Fo
 	for _, fork := range forks {
 		for next := int64(len(l.cells)); next < count && next*pages/count < passed+int64(fork.Blocks); next++ {
 			id := fork.ID.Page(pg.BlockNumber(next*pages/count - passed))
-			l.cells, l.places = append(l.cells, name.Page(id)), append(l.places, PlaceOf(id))
+			l.cells = append(l.cells, name.Page(id))
+			l.places = append(l.places, placeOf(id))
 		}
 		passed += int64(fork.Blocks)
 	}
 	return l
 }
 
-// PlaceOf says where in which file a page is.
-func PlaceOf(id pg.PageID) vfs.Place {
+// placeOf says where in which file a page is.
+func placeOf(id pg.PageID) vfs.Place {
 	return vfs.Place{Path: id.Path(int(id.Block / pg.BlocksPerFile)), Offset: int64(id.Block%pg.BlocksPerFile) * pg.BlockSize}
 }
 

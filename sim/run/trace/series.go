@@ -24,7 +24,8 @@ func NewTicker(start host.Time, f Factor) Ticker {
 
 // tick appends a sample, and joins the samples in pairs if they are too many.
 func tick[T any](t *Ticker, now host.Time, samples []T, sample T, join func(earlier, later T) T) []T {
-	if samples = append(samples, sample); len(samples) == result.MaxSamples {
+	samples = append(samples, sample)
+	if len(samples) == result.MaxSamples {
 		for i := range len(samples) / 2 {
 			samples[i] = join(samples[2*i], samples[2*i+1])
 		}
@@ -38,9 +39,9 @@ func tick[T any](t *Ticker, now host.Time, samples []T, sample T, join func(earl
 type Series struct {
 	Ticker
 	factor           Factor
-	last             Mark // without accounts, which would take long to draw up so often
+	last             Mark // without accounts, which are too costly to copy at every sample
 	times, lastTimes []kernel.Times
-	open             interval
+	commits          int64 // since the last sample
 	intervals        []interval
 	tracks           []result.Track
 }
@@ -70,7 +71,7 @@ func (s *Series) Boot(m *machine.Machine) {
 }
 
 // Commit notes a client's transaction.
-func (s *Series) Commit() { s.open.commits++ }
+func (s *Series) Commit() { s.commits++ }
 
 // Sample closes the interval that ends now.
 func (s *Series) Sample(m *machine.Machine, walShare float64) {
@@ -78,8 +79,7 @@ func (s *Series) Sample(m *machine.Machine, walShare float64) {
 	if now.At == s.last.At {
 		return
 	}
-	in := s.open
-	in.end, in.length, in.walShare = now.At, now.At-s.last.At, walShare
+	in := interval{end: now.At, length: now.At - s.last.At, commits: s.commits, walShare: walShare}
 	in.iops, in.throughput = Span{s.last, now}.busy()
 	s.times = m.AppendTimes(s.times[:0])
 	in.usages = make([]usage, 0, len(s.times))
@@ -87,18 +87,21 @@ func (s *Series) Sample(m *machine.Machine, walShare float64) {
 		times := &s.times[i]
 		track := s.trackOf(times)
 		in.usages = grown(in.usages, track+1)
-		if in.usages[track] = (usage{onCore: times.OnCore, waits: times.Waits}); i < len(s.lastTimes) {
+		in.usages[track] = usage{onCore: times.OnCore, waits: times.Waits}
+		if i < len(s.lastTimes) {
 			in.usages[track].add(usage{onCore: s.lastTimes[i].OnCore, waits: s.lastTimes[i].Waits}, -1)
 		}
 	}
 	s.intervals = tick(&s.Ticker, now.At, s.intervals, in, joinIntervals)
-	s.last, s.open, s.times, s.lastTimes = now, interval{}, s.lastTimes, s.times
+	s.last, s.commits = now, 0
+	s.times, s.lastTimes = s.lastTimes, s.times
 }
 
 func (s *Series) trackOf(times *kernel.Times) int {
 	track := slices.IndexFunc(s.tracks, func(t result.Track) bool { return t.Process == times.Name })
 	if track < 0 {
-		track, s.tracks = len(s.tracks), append(s.tracks, result.Track{Process: times.Name})
+		track = len(s.tracks)
+		s.tracks = append(s.tracks, result.Track{Process: times.Name})
 	}
 	s.tracks[track].Count = max(s.tracks[track].Count, times.Count)
 	return track

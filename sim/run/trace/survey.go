@@ -1,6 +1,7 @@
 package trace
 
 import (
+	"slices"
 	"strings"
 
 	"walsim/engine/format/pg"
@@ -41,6 +42,7 @@ type surveyedPage struct {
 func NewSurvey(files host.FS, format wal.Format, from, to pg.LSN, name Namer) *Survey {
 	s := &Survey{Redo: from, End: from, stats: wal.Stats{Version: format.Version}}
 	reader := walfile.NewReader(host.Untimed(files), format, walfile.Access{Combine: 8})
+	defer reader.Close()
 	reader.Seek(s.Redo)
 	_ = pg.Catch(func() {
 		for rec := new(wal.Record); reader.Next(rec) == nil && rec.End <= to; s.End = rec.End {
@@ -55,7 +57,8 @@ func NewSurvey(files host.FS, format wal.Format, from, to pg.LSN, name Namer) *S
 	})
 	stride, i := s.stats.DistinctPages()/result.MaxLaneCells+1, int64(0)
 	for id, page := range s.pages.All() {
-		if i++; i%stride == 0 {
+		i++
+		if i%stride == 0 {
 			s.cells = append(s.cells, result.Cell{Page: name.Page(id), Records: int(page.records)})
 			page.cell = int32(len(s.cells))
 		}
@@ -79,7 +82,8 @@ func (s *Survey) WAL(f Factor) result.WAL {
 		count := f.Count(kind.Records)
 		// A miniature has as many checkpoints as the full-size system.
 		if strings.HasPrefix(kind.Name, "XLOG/CHECKPOINT") {
-			count, totals.Records = kind.Records, totals.Records-count+kind.Records
+			totals.Records -= count - kind.Records
+			count = kind.Records
 		}
 		totals.RecordTypes[kind.Name] += count
 	}
@@ -111,7 +115,7 @@ func Recoverer(by redo.Agent) result.Recoverer { return recoverers[by] }
 // NewPageMap returns a map on which every page is stale.
 func (s *Survey) NewPageMap(f Factor) *PageMap {
 	// Copying a pg.PageMap shares its values, and gives this lane a look-up cache of its own.
-	return &PageMap{Cells: append([]result.Cell(nil), s.cells...), pages: s.pages, factor: f}
+	return &PageMap{Cells: slices.Clone(s.cells), pages: s.pages, factor: f}
 }
 
 // Redone notes that a record has reached a page.
@@ -136,7 +140,8 @@ func (m *PageMap) Redone(id pg.PageID, lsn pg.LSN, by redo.Agent, clock func() h
 func (m *PageMap) Finish(now host.Time, by redo.Agent) {
 	for i := range m.Cells {
 		if cell := &m.Cells[i]; cell.By == "" {
-			if cell.DoneS, cell.By = m.factor.Seconds(now), recoverers[by]; cell.StartS == 0 {
+			cell.DoneS, cell.By = m.factor.Seconds(now), recoverers[by]
+			if cell.StartS == 0 {
 				cell.StartS = cell.DoneS
 			}
 		}

@@ -10,10 +10,10 @@ const (
 	Burst  = 1000 // transfers in a Thousand
 )
 
-// A bank that has reached either limit allows nothing more.
+// The limits of one bank.
 const (
-	MaxActions   = 500
-	MaxTransfers = 20 * Burst
+	MaxActions   = 500        // after which it allows nothing more
+	MaxTransfers = 20 * Burst // after which it starts no more, but can still crash and recover
 )
 
 // Action is one press of a button.
