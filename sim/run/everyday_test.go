@@ -14,18 +14,6 @@ func steady(t *testing.T, strategies string, changes ...string) scenario.Scenari
 	return small(t, strategies, append(base, changes...)...)
 }
 
-func mustRun(t *testing.T, s scenario.Scenario, options Options) *result.Result {
-	t.Helper()
-	r, err := Run(t.Context(), s, options)
-	if err != nil {
-		t.Fatal(err)
-	}
-	if !r.Verified() {
-		t.Fatalf("not verified: %+v", r.Recoveries)
-	}
-	return r
-}
-
 func TestTheWALToReplayGrowsThroughTheCycle(t *testing.T) {
 	for _, changes := range [][]string{{"seed=1"}, {"fsync=off"}, {"max_wal_size=1GB", "checkpoint_timeout=30s", "workload.rate=20"}} {
 		var last *result.Result

@@ -26,16 +26,28 @@ func small(t testing.TB, strategies string, changes ...string) scenario.Scenario
 	return s
 }
 
-// verified runs a scenario, and requires every lane to verify with one digest.
-func verified(t testing.TB, s scenario.Scenario) *result.Result {
+// mustRun runs a scenario, and requires every lane to verify.
+func mustRun(t testing.TB, s scenario.Scenario, options Options) *result.Result {
 	t.Helper()
-	r, err := Run(t.Context(), s, Options{})
+	r, err := Run(t.Context(), s, options)
 	if err != nil {
 		t.Fatal(err)
 	}
 	for _, lane := range r.Recoveries {
-		if !lane.Verified || lane.Digest != r.Recoveries[0].Digest {
-			t.Fatalf("%s: digest %s beside %s, problems %v", lane.Label, lane.Digest, r.Recoveries[0].Digest, lane.Problems)
+		if !lane.Verified {
+			t.Fatalf("%s: %v", lane.Label, lane.Problems)
+		}
+	}
+	return r
+}
+
+// verified is mustRun, and also requires one digest of all lanes.
+func verified(t testing.TB, s scenario.Scenario) *result.Result {
+	t.Helper()
+	r := mustRun(t, s, Options{})
+	for _, lane := range r.Recoveries {
+		if lane.Digest != r.Recoveries[0].Digest {
+			t.Fatalf("%s: digest %s beside %s", lane.Label, lane.Digest, r.Recoveries[0].Digest)
 		}
 	}
 	return r

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"slices"
 	"strconv"
+	"strings"
 	"testing"
 
 	"walsim/engine/server"
@@ -55,7 +56,7 @@ func TestACheckpointForWALIsPostponedUntilTheDrainEnds(t *testing.T) {
 	lane := verified(t, small(t, "on-demand", "crash.hold_checkpoints=true", "crash.cache=cold", "workload.scale=1",
 		"host.readahead_kb=0", "recovery_prefetch=off", "min_wal_size=2MB", "max_wal_size=2MB", "resume.clients=8")).Recoveries[0]
 	for _, line := range lane.Log {
-		if line.AtS < lane.FullyRecoveredS && line.Message == "checkpoint starting: wal" {
+		if line.AtS < lane.FullyRecoveredS && strings.HasPrefix(line.Message, "checkpoint starting") {
 			t.Errorf("a checkpoint started at %v, and the drain ended at %v", line.AtS, lane.FullyRecoveredS)
 		}
 	}

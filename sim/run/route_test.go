@@ -30,16 +30,7 @@ func routed(t testing.TB, lanes []string, changes ...string) scenario.Scenario {
 // eachVerified runs a scenario whose lanes must all verify, each with its own share of the commits.
 func eachVerified(t testing.TB, s scenario.Scenario) *result.Result {
 	t.Helper()
-	r, err := Run(t.Context(), s, Options{Trace: true})
-	if err != nil {
-		t.Fatal(err)
-	}
-	for _, lane := range r.Recoveries {
-		if !lane.Verified {
-			t.Fatalf("%s: %v", lane.Label, lane.Problems)
-		}
-	}
-	return r
+	return mustRun(t, s, Options{Trace: true})
 }
 
 const slowDisk = "disk.profile=custom disk.iops=300 disk.read_latency_ms=3"

@@ -5,12 +5,14 @@ import (
 	"errors"
 	"math"
 	"reflect"
+	"strings"
 	"testing"
 
+	"walsim/engine/recovery/strategy"
 	"walsim/sim/run/result"
 )
 
-const everyStrategy = "stock,on-demand,combined-reads,pipelined,lean-prefetch,parallel,instant"
+var everyStrategy = strings.Join(strategy.Names(), ",")
 
 func TestEverySecondOfARecoveryIsAccountedFor(t *testing.T) {
 	for _, lane := range verified(t, small(t, everyStrategy, "crash.kind=power", "resume.clients=2")).Recoveries {

@@ -10,7 +10,7 @@ import (
 // inMemory is redo that waits for nothing: many small records, cached files, and a pool that holds them all.
 var inMemory = []string{"crash.after_transactions=10000", "crash.cache=warm", "disk.profile=nvme", "shared_buffers=64MB", "crash.hold_checkpoints=true"}
 
-func TestCombinedReadsSaveDeviceRequestsOnlyWithoutKernelReadahead(t *testing.T) {
+func TestCombinedReadsSaveDeviceRequestsOnlyUnderASmallKernelReadahead(t *testing.T) {
 	lanes := func(readahead string) (stock, combined result.Recovery) {
 		r := verified(t, small(t, "stock,combined-reads", "crash.cache=cold", "recovery_prefetch=off", "wal_segment_size=16MB", "workload.scale=1", readahead))
 		return r.Recoveries[0], r.Recoveries[1]
@@ -19,7 +19,13 @@ func TestCombinedReadsSaveDeviceRequestsOnlyWithoutKernelReadahead(t *testing.T)
 	if calls := float64(stock.WALReadCalls) / float64(combined.WALReadCalls); math.Abs(calls-16) > 1 || combined.Device.Reads < stock.Device.Reads*8/10 {
 		t.Errorf("with readahead: %.1f times fewer calls, and %d requests for %d", calls, combined.Device.Reads, stock.Device.Reads)
 	}
-	if stock, combined = lanes("host.readahead_kb=0"); stock.Device.Reads < 2*stock.WALReadCalls {
+	stock, combined = lanes("host.readahead_kb=8")
+	if combined.Device.Reads > stock.Device.Reads/8 {
+		t.Errorf("with 8 kB of readahead: %d requests for %d", combined.Device.Reads, stock.Device.Reads)
+	}
+	// With none, the kernel reads 4 kB at a time whatever it is asked for.
+	stock, combined = lanes("host.readahead_kb=0")
+	if min(stock.Device.Reads, combined.Device.Reads) < 2*stock.WALReadCalls {
 		t.Errorf("without readahead: %d requests for %d calls, and %d when combined", stock.Device.Reads, stock.WALReadCalls, combined.Device.Reads)
 	}
 }

@@ -72,7 +72,7 @@ func TestSettleDecidesWhatACrashLeftInDoubt(t *testing.T) {
 	db, l := accesstest.New(), New(accounts)
 	kept, lost := db.Connect().XID(), db.Connect().XID()
 	db.SetStatus(kept, access.Committed)
-	for key, xid := range []pg.XID{1: kept, 2: lost, 3: pg.InvalidXID}[1:] {
+	for key, xid := range []pg.XID{kept, lost, pg.InvalidXID} {
 		tx := l.Begin()
 		tx.Add(accounts.Heap, int32(key+1), 1, 100)
 		if xid != pg.InvalidXID {

@@ -34,7 +34,7 @@ func TestWithoutReadaheadEachPageIsTwoRequestsInTurn(t *testing.T) {
 	r := mount(t, imageOf(100, "f"), func(c *Config) { c.Host.Readahead = 0 })
 	took := r.run(func() { r.read(r.open("f"), 0, 100) })
 	r.expect("requests", r.Device().Reads, 200)
-	r.expect("latencies waited", int64(took/r.disk.ReadLatency/10), 20)
+	r.expect("tens of latencies waited", int64(took/r.disk.ReadLatency/10), 20)
 }
 
 func TestAMissReadsMoreOnlyAfterACachedRun(t *testing.T) {

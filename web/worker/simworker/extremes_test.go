@@ -132,7 +132,7 @@ func endsWell(t *testing.T, s scenario.Scenario) {
 		t.Fatal(err)
 	}
 	shown = fmt.Append(shown, report.Tell(outcome.Recoveries), report.Figures(outcome.Recoveries).Text(report.Provenance{}))
-	for _, name := range []string{"race", "machine", "pages", "time", "cpu"} {
+	for _, name := range []string{"race", "latency", "lag", "machine", "pages", "time", "cpu"} {
 		shown = append(shown, chart.Layout(chart.Named(name, outcome), chart.Style{Width: chart.ExportWidth}).SVG(draw.Light, chart.End)...)
 	}
 	if at := nonsense.FindIndex(shown); at != nil {
