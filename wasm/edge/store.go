@@ -28,7 +28,8 @@ func (s kvStore) Put(key string, value []byte, expires time.Time) error {
 
 func (s kvStore) Keys(prefix string) (keys []string, err error) {
 	for page := new(kv.ListResult); !page.ListComplete; {
-		if page, err = s.namespace.List(&kv.ListOptions{Prefix: prefix, Cursor: page.Cursor}); err != nil {
+		page, err = s.namespace.List(&kv.ListOptions{Prefix: prefix, Cursor: page.Cursor})
+		if err != nil {
 			return nil, err
 		}
 		for _, key := range page.Keys {

@@ -22,18 +22,17 @@ import (
 // Dialog writes the snippet that embeds what the page is showing.
 type Dialog struct {
 	Workers *simclient.Workers
-	// Shown is whether it is open.
-	Shown bool
 
+	open     bool
 	from     string // the scenario in the address that it was filled from
 	reading  string // the lesson in that address
 	borrowed bool   // the page has no scenario of its own
 	site     string
 	spec     Spec
-	chosen   []string // of controls
-	fields   string
+	chosen   []string // the controls that are ticked
+	fields   string   // the settings that readers may change, as typed
 	asIframe bool
-	shown    outcome
+	made     outcome
 	copied   string // the snippet on the clipboard
 
 	withStill bool
@@ -41,20 +40,22 @@ type Dialog struct {
 }
 
 // IsShown implements app.Dialog.
-func (c *Dialog) IsShown() bool { return c.Shown }
+func (c *Dialog) IsShown() bool { return c.open }
 
 // Toggle opens or closes the dialog.
 func (c *Dialog) Toggle() {
-	if c.Shown = !c.Shown; !c.Shown {
+	c.open = !c.open
+	if !c.open {
 		dom.Focus("#embed")
 		return
 	}
 	address, _ := link.Current()
-	*c = Dialog{Workers: c.Workers, Shown: true, from: "none yet", chosen: strings.Fields(defaultControls), withStill: true}
-	if c.site = browser.Glue().Call("recall", "site").String(); c.site == "" {
+	*c = Dialog{Workers: c.Workers, open: true, chosen: strings.Fields(defaultControls), withStill: true}
+	c.site = browser.Glue().Call("recall", "site").String()
+	if c.site == "" {
 		c.site, _ = siteAddress(link.Link{}.Address())
 	}
-	c.spec = Spec{View: Race, Parameter: defaultParameter, Lesson: lesson.All()[0].Name, Figure: essay.Figures[0].Value}
+	c.spec = Spec{View: Race, Preset: preset.Default, Parameter: defaultParameter, Lesson: lesson.All()[0].Name, Figure: essay.Figures[0].Value}
 	if address.View == Machine {
 		c.spec.View = Machine
 	} else if link.Bare() || address.Page == essay.Name {
@@ -85,7 +86,7 @@ func (c *Dialog) Compute() {
 	} else {
 		c.still.stop()
 	}
-	c.shown = c.outcome(err)
+	c.made = c.outcome(err)
 }
 
 // followLesson chooses each lesson that the page comes to show.
@@ -169,7 +170,7 @@ func (c *Dialog) figure() Spec {
 			names = append(names, offer.name)
 		}
 	}
-	s.Controls = cmp.Or(strings.Join(append(names, strings.Fields(strings.ReplaceAll(c.fields, ",", " "))...), " "), none)
+	s.Controls = cmp.Or(strings.Join(append(names, splitNames(c.fields)...), " "), none)
 	return s
 }
 
@@ -193,7 +194,8 @@ func (c *Dialog) outcome(mistake error) (o outcome) {
 	if o != (outcome{}) {
 		return o
 	}
-	if o.snippet, o.preview = s.element(site), s.frameAddress(site); c.asIframe {
+	o.snippet, o.preview = s.element(site), s.frameAddress(site)
+	if c.asIframe {
 		o.snippet = s.iframe(site)
 	}
 	parsed, _ := url.Parse(site)
@@ -202,20 +204,20 @@ func (c *Dialog) outcome(mistake error) (o outcome) {
 }
 
 func (c *Dialog) siteNote() string {
-	if c.shown.isLocal {
+	if c.made.isLocal {
 		return "Only this computer can reach that address. Put the site on any static host, and give its address here."
 	}
-	return cmp.Or(c.shown.wrongSite, "Readers load the figure from there.")
+	return cmp.Or(c.made.wrongSite, "Readers load the figure from there.")
 }
 
 func (c *Dialog) copy() {
-	if browser.Copy(c.shown.snippet) {
-		c.copied = c.shown.snippet
+	if browser.Copy(c.made.snippet) {
+		c.copied = c.made.snippet
 	}
 }
 
 func (c *Dialog) copyTitle() string {
-	if c.copied == c.shown.snippet {
+	if c.copied == c.made.snippet {
 		return "Copied"
 	}
 	return "Copy the snippet"

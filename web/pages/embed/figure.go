@@ -70,8 +70,9 @@ func New(workers *simclient.Workers) *Figure {
 func (c *Figure) Open(address link.Link) error {
 	c.Destroy()
 	c.spec, c.problem = specOf(address), nil
-	var shown scenario.Scenario
-	if shown, c.mistake = c.spec.check(); c.mistake != nil {
+	shown, err := c.spec.check()
+	c.mistake = err
+	if err != nil {
 		c.reveal()
 		return nil
 	}
@@ -95,6 +96,11 @@ func (c *Figure) failure() string {
 	return "This figure cannot be shown: " + cmp.Or(c.mistake, c.problem).Error() + "."
 }
 
+func (c *Figure) rewind() {
+	c.start()
+	dom.Focus("h1")
+}
+
 func (c *Figure) clock() *race.Clock {
 	if c.spec.View == Pages {
 		return &c.mapClock
@@ -104,7 +110,8 @@ func (c *Figure) clock() *race.Clock {
 
 func (c *Figure) start() {
 	s := c.editor.Scenario
-	switch c.crashed = nil; c.spec.View {
+	c.crashed = nil
+	switch c.spec.View {
 	case Lesson:
 		c.reveal()
 		c.reader.Open(lesson.Find(c.spec.Lesson), 0)
@@ -181,7 +188,8 @@ func (c *Figure) runChanged() {
 }
 
 func (c *Figure) showMachine(r *result.Result) {
-	if c.machine.Play(r, 0); !c.spec.has(play) {
+	c.machine.Play(r, 0)
+	if !c.spec.has(play) {
 		c.machine.Clock.Pause()
 	}
 }
@@ -232,13 +240,14 @@ func (c *Figure) credit() string {
 
 func (c *Figure) labAddress() string {
 	address := link.Race(*cmp.Or(c.crashed, &c.editor.Scenario))
-	if c.spec.View == Machine && c.crashed == nil {
+	switch {
+	case c.spec.View == Machine && c.crashed == nil:
 		address.View = Machine
-	} else if c.spec.View == Sweep {
+	case c.spec.View == Sweep:
 		address = sweep.Link(c.spec.question(c.editor.Scenario))
-	} else if c.spec.View == Lesson {
+	case c.spec.View == Lesson:
 		address = link.Link{Page: tutor.Name, View: c.spec.Lesson}
-	} else if c.spec.View == Essay {
+	case c.spec.View == Essay:
 		address = link.Link{Page: essay.Name, View: c.spec.essayFigure()}
 	}
 	return "./" + address.String()

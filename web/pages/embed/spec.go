@@ -108,9 +108,10 @@ func (s Spec) essayFigure() string { return cmp.Or(s.Figure, essay.Figures[0].Va
 // showsScenario is false for the views that bring their own runs.
 func (s Spec) showsScenario() bool { return s.View != Lesson && s.View != Essay }
 
-func (s Spec) controlNames() []string {
-	return strings.Fields(strings.ReplaceAll(cmp.Or(s.Controls, defaultControls), ",", " "))
-}
+// splitNames takes spaces or commas between them.
+func splitNames(text string) []string { return strings.Fields(strings.ReplaceAll(text, ",", " ")) }
+
+func (s Spec) controlNames() []string { return splitNames(cmp.Or(s.Controls, defaultControls)) }
 
 func (s Spec) has(name string) bool {
 	at := slices.IndexFunc(controls, func(c control) bool { return c.name == name })

@@ -10,9 +10,9 @@ import (
 	"walsim/sim/scenario"
 )
 
-// recoveryOnly are the beginnings of the names that a figure's sweep changes for the
-// recovery alone, so that every point recovers one crash. Any other name runs the workload again.
-// So does another spelling of these, and embedded figures rely on keeping their results.
+// A figure's sweep changes a name with one of these prefixes for the recovery alone, so that every
+// point recovers the same crash. Any other name runs the workload again. Changing the list, or
+// matching other spellings, would change the results of figures that are already embedded.
 var recoveryOnly = []string{"disk.", "recovery_", "on_demand_", "parallel_redo_", "wal_decode_", "wal_pipeline_", "maintenance_io_", "io_combine_", "break_"}
 
 // question is the sweep of a figure whose view is Sweep.

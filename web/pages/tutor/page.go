@@ -48,7 +48,8 @@ func (c *Page) Open(address link.Link) error {
 	c.problem = ""
 	switch {
 	case address.View == OwnLesson:
-		if shown = c.own; shown == nil {
+		shown = c.own
+		if shown == nil {
 			c.problem = "That lesson came from a file. Open the file again to see it."
 		}
 	case shown == nil && address.View != "":
@@ -57,7 +58,8 @@ func (c *Page) Open(address link.Link) error {
 	if c.reading != (shown != nil) || shown != c.reader.lesson {
 		dom.AfterRender(toTop)
 	}
-	if c.reading = shown != nil; c.reading {
+	c.reading = shown != nil
+	if c.reading {
 		step, _ := strconv.Atoi(address.Params.Get("step"))
 		c.reader.Open(shown, step-1)
 		c.reader.presenting = address.Params.Has("present")

@@ -73,7 +73,8 @@ func (c *Reader) runNext() {
 }
 
 func (c *Reader) showStep() {
-	if c.facts = c.lesson.Facts(c.results); !c.lesson.Ready(c.step, c.facts) {
+	c.facts = c.lesson.Facts(c.results)
+	if !c.lesson.Ready(c.step, c.facts) {
 		c.facts = nil
 		return
 	}
@@ -105,20 +106,20 @@ func (c *Reader) asking() bool { return len(c.current().Choices) > 0 }
 
 func (c *Reader) last() bool { return c.step == len(c.lesson.Steps)-1 }
 
-// text splits a question's last paragraph from the rest, to stand with the choices. A slide has one sentence.
-func (c *Reader) text() (body, question [][]lesson.Span) {
+// stepText is a step's paragraphs. If the step asks, its last one is the question, which stands with the choices.
+type stepText struct{ body, question [][]lesson.Span }
+
+// text is only one sentence on a slide.
+func (c *Reader) text() stepText {
 	if c.presenting {
-		return [][]lesson.Span{c.lesson.Slide(c.current(), c.facts)}, nil
+		return stepText{body: [][]lesson.Span{c.lesson.Slide(c.current(), c.facts)}}
 	}
 	text := c.lesson.Fill(c.current(), c.facts)
 	if !c.asking() || len(text) == 0 {
-		return text, nil
+		return stepText{body: text}
 	}
-	return text[:len(text)-1], text[len(text)-1:]
+	return stepText{body: text[:len(text)-1], question: text[len(text)-1:]}
 }
-
-func (c *Reader) body() [][]lesson.Span     { body, _ := c.text(); return body }
-func (c *Reader) question() [][]lesson.Span { _, question := c.text(); return question }
 
 // guess takes a prediction, until its answer has been shown.
 func (c *Reader) guess(choice int) {
@@ -145,10 +146,15 @@ func (c *Reader) nextLabel() string {
 	return "Next"
 }
 
+type verdict struct {
+	text  string
+	right bool
+}
+
 // verdict compares the guess at the step before with the run. It is empty unless that step asked.
-func (c *Reader) verdict() (text string, right bool) {
+func (c *Reader) verdict() verdict {
 	if c.step == 0 || c.facts == nil {
-		return "", false
+		return verdict{}
 	}
 	choices := c.lesson.Steps[c.step-1].Choices
 	var answers []string
@@ -158,19 +164,16 @@ func (c *Reader) verdict() (text string, right bool) {
 	guess, made := c.guesses[c.step-1]
 	switch {
 	case len(choices) == 0:
-		return "", false
+		return verdict{}
 	case len(answers) == 0:
-		return "The run bore out none of the choices.", false
+		return verdict{text: "The run bore out none of the choices."}
 	case !made:
-		return fmt.Sprintf("The run says: %s.", report.List(answers)), false
+		return verdict{text: fmt.Sprintf("The run says: %s.", report.List(answers))}
 	case c.facts.Right(choices[guess]):
-		return fmt.Sprintf("You were right: “%s”.", choices[guess].Text), true
+		return verdict{text: fmt.Sprintf("You were right: “%s”.", choices[guess].Text), right: true}
 	}
-	return fmt.Sprintf("You said “%s”. The run says: %s.", choices[guess].Text, report.List(answers)), false
+	return verdict{text: fmt.Sprintf("You said “%s”. The run says: %s.", choices[guess].Text, report.List(answers))}
 }
-
-func (c *Reader) verdictText() string { text, _ := c.verdict(); return text }
-func (c *Reader) wasRight() bool      { _, right := c.verdict(); return right }
 
 func (c *Reader) broken() []string {
 	if c.facts == nil {

@@ -24,18 +24,18 @@ type Desk struct {
 	guest     *Guest // nil outside a room
 
 	guess, guessProblem string
-	predictedS          float64 // outside a room
+	predictedS          float64 // only outside a room, since Guest keeps a room's
 	revealed            bool
 
 	chosen   scenario.Scenario
-	changes  string // of chosen
+	changes  string // how chosen differs from the untouched scenario
 	controls []control
 	// untouched runs first, and then tried for each set of choices.
 	untouched, tried race.Run
 	player           race.Player
 	lag              ui.Picture
 	hasStandby       bool
-	beforeS, seconds float64
+	beforeS, seconds float64 // the scores of untouched and of tried, or 0 until they have run
 	refusal          error
 	asleep           bool // it has left the page, and its runs were stopped
 }
@@ -51,7 +51,8 @@ func newDesk(workers *simclient.Workers, c *challenge.Challenge, linked *scenari
 	desk.untouched.Workers, desk.tried.Workers = workers, workers
 	if linked != nil {
 		var err error
-		if desk.chosen, err = c.Take(*linked); err != nil {
+		desk.chosen, err = c.Take(*linked)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -115,7 +116,8 @@ func (c *Desk) choose(knob challenge.Knob, choice string) {
 func (c *Desk) try() {
 	c.seconds = 0
 	c.tried.Cancel()
-	if _, c.refusal = c.challenge.Admit(c.chosen); c.refusal == nil && c.untouched.Done() {
+	_, c.refusal = c.challenge.Admit(c.chosen)
+	if c.refusal == nil && c.untouched.Done() {
 		c.tried.Start(simclient.RunRequest{Scenario: c.chosen, Trace: true})
 	}
 	if c.untouched.Done() && c.beforeS == 0 {

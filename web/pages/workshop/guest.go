@@ -29,7 +29,7 @@ type Guest struct {
 
 func newGuest(workers *simclient.Workers, hello *room.Hello, id string, linked *scenario.Scenario) *Guest {
 	c := &Guest{workers: workers, id: id, linked: linked, attendance: attendance{Secret: hello.Secret}}
-	c.update(func() {})
+	c.reload()
 	c.poller.start(hello, c.request)
 	return c
 }
@@ -37,19 +37,24 @@ func newGuest(workers *simclient.Workers, hello *room.Hello, id string, linked *
 // update changes what is kept. It reads it first, since another tab may have changed it.
 func (c *Guest) update(change func()) {
 	var kept attendance
-	if recall(seatKey+c.id, &kept); kept.Secret != "" && len(kept.Sent) >= len(c.Sent) {
+	recall(seatKey+c.id, &kept)
+	if kept.Secret != "" && len(kept.Sent) >= len(c.Sent) {
 		c.attendance = kept
 	}
 	change()
 	remember(seatKey+c.id, c.attendance)
 }
 
+// reload takes up what another tab has kept, or else stores this tab's secret for the others.
+func (c *Guest) reload() { c.update(func() {}) }
+
 func (c *Guest) join() {
 	c.joining, c.joinProblem = true, ""
-	c.update(func() {})
+	c.reload()
 	seat := new(room.Seat)
 	call("PUT", roomPath(c.id)+"/seat", c.Secret, room.Seat{Nickname: c.nickname}, seat, func(failure *room.Failure) {
-		if c.joining = false; failure != nil {
+		c.joining = false
+		if failure != nil {
 			c.joinProblem = failure.Message
 			return
 		}
@@ -92,13 +97,15 @@ func (c *Guest) look() {
 	})
 }
 
+// layDesk gives a seated guest a desk for the room's challenge, unless the one on show is for it.
 func (c *Guest) layDesk() {
 	switch playing := challenge.Find(c.room.Challenge); {
 	case playing == nil:
 		c.desk, c.problem = nil, "This page does not have the room's challenge. Reload it."
 	case c.Seat.ID != "" && (c.desk == nil || c.desk.challenge != playing):
 		var err error
-		if c.desk, err = newDesk(c.workers, playing, c.linked, c); err != nil {
+		c.desk, err = newDesk(c.workers, playing, c.linked, c)
+		if err != nil {
 			c.desk, _ = newDesk(c.workers, playing, nil, c) // the address was of an earlier round
 		}
 		c.linked = nil

@@ -37,7 +37,7 @@ type Host struct {
 	board board.Board
 	rows  []board.Row
 	run   race.Run
-	trial *board.Trial // that run is for
+	trial *board.Trial // what run is running, or nil
 }
 
 func newHost(workers *simclient.Workers, hello *room.Hello, id, secret string) *Host {
@@ -110,12 +110,13 @@ func (c *Host) ran() {
 
 // judge ranks what has run, and starts the next run. With none left, a closed round's standings go out.
 func (c *Host) judge() {
-	if c.brief.Challenge == nil || c.poller.unlisten == nil {
+	if c.brief.Challenge == nil || !c.poller.running() {
 		return
 	}
 	c.rows = c.board.Rows(c.room.State)
 	if c.trial == nil {
-		if c.trial = c.board.Next(c.brief.Challenge); c.trial != nil {
+		c.trial = c.board.Next(c.brief.Challenge)
+		if c.trial != nil {
 			c.run.Start(simclient.RunRequest{Scenario: c.trial.Scenario})
 		}
 	}

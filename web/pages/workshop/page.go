@@ -64,7 +64,8 @@ func (c *Page) Destroy() { c.retry.Stop() }
 
 // greet looks for the service, unless it is known, and then enters the link's room.
 func (c *Page) greet() {
-	if c.retry.Stop(); c.hello != nil {
+	c.retry.Stop()
+	if c.hello != nil {
 		c.absent = false
 		c.enter()
 		return
@@ -74,10 +75,11 @@ func (c *Page) greet() {
 		if c.hello != nil {
 			return
 		}
-		if c.absent = failure != nil || hello.Secret == ""; !c.absent {
+		c.absent = failure != nil || hello.Secret == ""
+		if !c.absent {
 			c.hello = hello
 			c.enter()
-		} else if c.absent && c.roomID != "" {
+		} else if c.roomID != "" {
 			c.retry.Start(room.EdgePoll, c.greet)
 		}
 	})
@@ -112,7 +114,8 @@ func (c *Page) openRoom(first *challenge.Challenge) {
 	c.opening, c.problem = true, ""
 	opened := new(room.Opened)
 	call("POST", "rooms", key, room.State{Challenge: first.Name, Open: true}, opened, func(failure *room.Failure) {
-		if c.opening = false; failure != nil {
+		c.opening = false
+		if failure != nil {
 			c.problem = failure.Message
 		} else if rememberRoom(*opened) {
 			roomLink(opened.Room.ID).Follow()

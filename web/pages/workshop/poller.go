@@ -17,21 +17,26 @@ type poller struct {
 	// problem is why the last request failed.
 	problem string
 
-	timer           browser.Timer
-	busy, again     bool
-	active, started time.Time
-	unlisten        func() // nil once stopped
+	timer    browser.Timer
+	busy     bool      // a request is under way
+	again    bool      // another follows it at once
+	active   time.Time // of the last press or news
+	started  time.Time // of the last request
+	unlisten func()    // nil once stopped
 }
 
 func (p *poller) start(hello *room.Hello, request func()) {
 	p.every, p.request = time.Duration(hello.PollS*float64(time.Second)), request
 	p.unlisten = browser.Listen(browser.Document(), "pointerdown", func(js.Value) {
-		if p.active = time.Now(); time.Since(p.started) > p.every+patience {
+		p.active = time.Now()
+		if time.Since(p.started) > p.every+patience {
 			p.now()
 		}
 	})
 	p.now()
 }
+
+func (p *poller) running() bool { return p.unlisten != nil }
 
 // now makes a request at once, or straight after the one under way.
 func (p *poller) now() {
@@ -40,7 +45,8 @@ func (p *poller) now() {
 }
 
 func (p *poller) poll() {
-	if p.again = p.busy; !p.busy && p.unlisten != nil {
+	p.again = p.busy
+	if !p.busy && p.running() {
 		p.timer.Stop()
 		p.busy, p.started = true, time.Now()
 		p.request()
@@ -61,7 +67,7 @@ func (p *poller) answered(failure *room.Failure, news bool) {
 		p.problem = failure.Message + " Trying again…"
 	}
 	switch {
-	case p.unlisten == nil:
+	case !p.running():
 	case p.again:
 		p.poll()
 	case time.Since(p.active) > room.Idle:
@@ -72,7 +78,8 @@ func (p *poller) answered(failure *room.Failure, news bool) {
 }
 
 func (p *poller) stop() {
-	if p.timer.Stop(); p.unlisten != nil {
+	p.timer.Stop()
+	if p.running() {
 		p.unlisten()
 		p.unlisten = nil
 	}

@@ -74,7 +74,7 @@ func (c *Desk) answer() string {
 
 // predict reports whether the prediction is on its way.
 func (c *Guest) predict(seconds float64) bool {
-	c.update(func() {}) // another tab may have shown the answer
+	c.reload() // another tab may have shown the answer
 	if c.tooLate() != "" {
 		return false
 	}

@@ -49,7 +49,7 @@ const figuresParam, pricesParam = "figures", "prices"
 // params go in a link, with the figures that the worker derived from the text.
 func (g *given) params(figures string) url.Values {
 	params := url.Values{}
-	known, _ := g.answers.Check() // they have been answered
+	known, _ := g.answers.Check() // ask has checked them
 	for name, answer := range g.answers {
 		if strings.TrimSpace(answer) != "" {
 			params.Set(string(name), known[name].Text)

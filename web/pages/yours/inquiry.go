@@ -3,7 +3,6 @@ package yours
 import (
 	"errors"
 
-	"github.com/vugu/vugu"
 	"github.com/vugu/vugu/js"
 
 	"walsim/web/report"
@@ -96,7 +95,7 @@ func (c *Inquiry) provenance(found simclient.Finding) *report.Provenance {
 }
 
 // Compute dims the part of an answer whose rest will not come.
-func (c *Inquiry) Compute(vugu.ComputeCtx) {
+func (c *Inquiry) Compute() {
 	if !c.work.busy && !c.whole() {
 		c.answer.stale = true
 	}

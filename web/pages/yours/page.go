@@ -7,7 +7,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/vugu/vugu"
 	"github.com/vugu/vugu/js"
 
 	"walsim/sim/operator/question"
@@ -18,7 +17,7 @@ import (
 	"walsim/web/worker/userfiles"
 )
 
-// Name is the page's in a link.
+// Name is the page's name in a link.
 const Name = "yours"
 
 const viewLog, viewWAL, viewPlan = "log", "wal", "plan"
@@ -92,7 +91,7 @@ func (c *Page) show(view string) {
 }
 
 // Init takes drops anywhere in the window, where the browser would otherwise leave the page for the file.
-func (c *Page) Init(vugu.InitCtx) {
+func (c *Page) Init() {
 	if !browser.Present() {
 		return
 	}
@@ -129,7 +128,7 @@ func (c *Page) dragOver(event js.Value) {
 	}
 }
 
-// isSegmentPath is written out, since package regexp would add 100 KB to the page.
+// isSegmentPath matches a WAL segment's name by hand, since package regexp would add 100 KB to the page.
 func isSegmentPath(path string) bool {
 	const digits = 24
 	name := path[strings.LastIndexByte(path, '/')+1:]

@@ -44,11 +44,13 @@ func (c *Segments) take(files userfiles.Selection, err error) {
 
 func (c *Segments) set(name, value string) {
 	changed, err := c.scenario.Set(name, value)
-	if c.problem = ""; err != nil {
+	c.problem = ""
+	if err != nil {
 		c.problem = err.Error()
 		return
 	}
-	if c.scenario = changed; len(c.files.Paths) > 0 {
+	c.scenario = changed
+	if len(c.files.Paths) > 0 {
 		c.start()
 	}
 }

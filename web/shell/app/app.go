@@ -24,7 +24,7 @@ type App struct {
 	route      route
 	damage     error
 	otherModel bool
-	shared     string // what came of pressing Share
+	shareNote  string // what came of pressing Share
 	shareTimer browser.Timer
 	embedding  Dialog // nil in a program of one page
 }
@@ -136,11 +136,11 @@ func (c *App) toggleEmbedding() {
 }
 
 func (c *App) share() {
-	c.shared = "Copy the address bar"
+	c.shareNote = "Copy the address bar"
 	if browser.Copy(js.Global().Get("location").Get("href").String()) {
-		c.shared = "Link copied"
+		c.shareNote = "Link copied"
 	}
-	c.shareTimer.Start(3*time.Second, func() { c.shared = "" })
+	c.shareTimer.Start(3*time.Second, func() { c.shareNote = "" })
 }
 
 func (c *App) switchTheme() {

@@ -35,6 +35,5 @@
 //
 // Components import github.com/vugu/vugu/js and never syscall/js, so that they build natively,
 // and no engine code but leaf packages, so that nothing is simulated on the main thread.
-// Addresses are relative, files come through
-// browser.Glue, and nothing is asked of another host.
+// Addresses are relative, files come through browser.Glue, and nothing is asked of another host.
 package app

@@ -40,12 +40,11 @@ func (e *Editor) Plan() scenario.Plan {
 
 // Set changes a field, or keeps the text as a draft if that gives a wrong scenario.
 func (e *Editor) Set(name, text string) {
-	others := slices.DeleteFunc(e.drafts, func(d draft) bool { return d.name == name })
+	e.drafts = slices.DeleteFunc(e.drafts, func(d draft) bool { return d.name == name })
 	edit := draft{name: name, text: text}
-	e.drafts = others
 	// Values may be right only together, as gp3's throughput and the IOPS that it needs.
-	if len(others) > 0 {
-		if changed, err := e.with(append(slices.Clone(others), edit)); err == nil {
+	if len(e.drafts) > 0 {
+		if changed, err := e.with(append(slices.Clone(e.drafts), edit)); err == nil {
 			e.drafts = nil
 			e.accept(changed)
 			return
@@ -91,7 +90,8 @@ func (e *Editor) accept(s scenario.Scenario) {
 func (e *Editor) with(edits []draft) (s scenario.Scenario, err error) {
 	s = e.Scenario
 	for _, edit := range edits {
-		if s, err = set(s, edit.name, edit.text); err != nil {
+		s, err = set(s, edit.name, edit.text)
+		if err != nil {
 			return s, err
 		}
 	}

@@ -110,7 +110,10 @@
     scriptAddress("worker.js").catch(() => {});
     // The essay and the lab each have a smaller program of their own. With no network, only the whole one may have been kept.
     let binary = hosted && ["essay", "lab"].includes(page) ? page : "page";
-    const run = await loadPage(binary).catch(() => loadPage((binary = "page")));
+    const run = await loadPage(binary).catch(() => {
+      binary = "page";
+      return loadPage(binary);
+    });
     if (hosted) {
       // Browsers offer this only over HTTPS and on localhost.
       navigator.serviceWorker?.register(`offline.js?program=${binary}`).catch(() => {});

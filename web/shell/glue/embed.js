@@ -30,6 +30,7 @@
     #root = this.attachShadow({ mode: "open" });
     /** @type {HTMLIFrameElement | undefined} */
     #frame;
+    #loaded = false;
 
     #theme = () => this.getAttribute("theme") || themeAround(this);
 
@@ -53,12 +54,15 @@
       }
       const title = this.title || "walsim: PostgreSQL crash recovery, simulated";
       const frame = Object.assign(document.createElement("iframe"), { loading: "lazy", title, src: `${page}#${params}` });
+      this.#loaded = false;
       frame.onload = () => {
+        this.#loaded = true;
         frame.ontransitionend = this.#tellTheme;
         this.#tellTheme();
       };
       this.#root.adoptedStyleSheets = [sheet];
-      this.#root.replaceChildren((this.#frame = frame));
+      this.#frame = frame;
+      this.#root.replaceChildren(frame);
     }
 
     connectedCallback() {
@@ -74,8 +78,13 @@
 
     /** @type {(name: string, before: string | null, after: string | null) => void} */
     attributeChangedCallback(name, before, after) {
-      if (this.#frame && before !== after) {
-        name === "theme" ? this.#frame.ontransitionend && this.#tellTheme() : this.#show();
+      if (!this.#frame || before === after) {
+        return;
+      }
+      if (name !== "theme") {
+        this.#show();
+      } else if (this.#loaded) {
+        this.#tellTheme();
       }
     }
   }

@@ -89,7 +89,8 @@ func Parse(fragment string) (Link, error) {
 		l.Params.Del(name)
 	}
 	if values.Has("t") {
-		if l.At, err = strconv.ParseFloat(values.Get("t"), 64); err != nil || !(l.At >= 0 && l.At < 1e9) {
+		l.At, err = strconv.ParseFloat(values.Get("t"), 64)
+		if err != nil || !(l.At >= 0 && l.At < 1e9) {
 			return Link{}, errors.New("its playhead is not a number of seconds")
 		}
 	}

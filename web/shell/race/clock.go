@@ -50,8 +50,12 @@ func (c *Clock) Playing() bool { return c.playing }
 // the slowest at which the whole takes no more than the given time.
 func (c *Clock) SetEnd(end float64, within time.Duration) {
 	c.end, c.at = end, min(c.at, end)
-	for i := 0; i < len(speeds) && !c.speedChosen; i++ {
-		if c.speed = speeds[i]; end/c.speed <= within.Seconds() {
+	if c.speedChosen {
+		return
+	}
+	for _, speed := range speeds {
+		c.speed = speed
+		if end/speed <= within.Seconds() {
 			break
 		}
 	}
@@ -176,17 +180,19 @@ func (c *Clock) Destroy() {
 	c.detach()
 }
 
-func (c *Clock) button() (label string, icon ui.IconPath) {
-	switch {
-	case c.playing:
-		return "Pause", ui.IconPause
-	case c.at >= c.end && c.end > 0:
-		return "Play again", ui.IconAgain
-	}
-	return "Play", ui.IconPlay
+type playButton struct {
+	label string
+	icon  ui.IconPath
 }
 
-func (c *Clock) buttonLabel() string     { label, _ := c.button(); return label }
-func (c *Clock) buttonIcon() ui.IconPath { _, icon := c.button(); return icon }
+func (c *Clock) button() playButton {
+	switch {
+	case c.playing:
+		return playButton{"Pause", ui.IconPause}
+	case c.at >= c.end && c.end > 0:
+		return playButton{"Play again", ui.IconAgain}
+	}
+	return playButton{"Play", ui.IconPlay}
+}
 
 func (c *Clock) chooseSpeed(index int) { c.speed, c.speedChosen = speeds[index], true }

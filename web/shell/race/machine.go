@@ -20,7 +20,7 @@ type Machine struct {
 
 	result   *result.Result // nil while there is nothing to show
 	crashed  bool
-	standbys int // that had arrived when its crash was drawn
+	standbys int // how many had arrived when the crash was drawn
 }
 
 // OpeningShare is how far into its recording the database first appears.

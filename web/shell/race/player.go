@@ -29,15 +29,14 @@ type Player struct {
 	// Drawn, if set, hears of each second that is shown.
 	Drawn func(at float64)
 
-	race     chart.Race
-	hidden   []int
-	open     []int
-	arriving bool
-	taken    bool
-	headings []chart.Hit
-	gesture  gesture
-	root     js.Value
-	settling browser.Timer
+	race         chart.Race
+	hidden, open []int // lanes
+	arriving     bool  // the run's lanes are still coming
+	taken        bool  // the user moved the playhead meanwhile
+	headings     []chart.Hit
+	gesture      gesture
+	root         js.Value
+	settling     browser.Timer
 }
 
 // raceTime is the longest that a race takes to play, unless the user slows it.

@@ -52,7 +52,8 @@ func (r *Run) Start(request simclient.RunRequest) {
 	}
 	*r = Run{Request: request, Changed: r.Changed, Workers: r.Workers, Placement: r.Placement, state: busy, early: map[int]result.Recovery{}}
 	var err error
-	if r.Plan, err = simclient.Check(request.Scenario); err != nil {
+	r.Plan, err = simclient.Check(request.Scenario)
+	if err != nil {
 		r.end(err)
 		return
 	}
@@ -118,7 +119,8 @@ func (r *Run) end(err error) {
 }
 
 func (r *Run) notify() {
-	if r.settling.Stop(); r.Changed != nil {
+	r.settling.Stop()
+	if r.Changed != nil {
 		r.Changed()
 	}
 }

@@ -33,8 +33,12 @@ func systemDark() js.Value { return browser.Media("(prefers-color-scheme: dark)"
 
 // onThemeChange calls changed after the user's choice or the system's changes.
 func onThemeChange(changed func(js.Value)) (stop func()) {
-	stopChosen, stopSystem := browser.Listen(js.Global(), themeChanged, changed), browser.Listen(systemDark(), "change", changed)
-	return func() { stopChosen(); stopSystem() }
+	stopChosen := browser.Listen(js.Global(), themeChanged, changed)
+	stopSystem := browser.Listen(systemDark(), "change", changed)
+	return func() {
+		stopChosen()
+		stopSystem()
+	}
 }
 
 // Reveal scrolls just far enough to show an element.

@@ -49,7 +49,8 @@ func (c *Inspector) PickPage(lane int, page result.Page) {
 // Compute is called by Vugu before each render. One request is under way at a
 // time, since to cancel it could cost the worker its crash.
 func (c *Inspector) Compute() {
-	if c.follow(); c.changed && c.call == nil && c.Run.Done() {
+	c.follow()
+	if c.changed && c.call == nil && c.Run.Done() {
 		c.changed, c.request.Scenario = false, c.Run.Request.Scenario
 		c.call = c.Run.Workers.Probe(c.request, c.receive, func(err error) { c.call, c.err = nil, err })
 	}
@@ -133,7 +134,8 @@ func (c *Inspector) stepTo(step int64) {
 
 // stepBy goes forwards or back. From an instant, one step back is the last that was taken.
 func (c *Inspector) stepBy(steps int64) {
-	switch c.pause(); {
+	c.pause()
+	switch {
 	case c.request.Step > 0:
 		c.stepTo(c.request.Step + steps)
 	case c.settled(): // or else it has yet to learn how many steps lie before the playhead
@@ -157,7 +159,8 @@ func (c *Inspector) showRecord(lsn pg.LSN) {
 }
 
 func (c *Inspector) list(from int) {
-	if c.keepPage(); c.answer.Record != nil {
+	c.keepPage()
+	if c.answer.Record != nil {
 		c.request.Record = c.answer.Record.LSN
 	}
 	lastPart := (c.answer.Page.Records-1)/probe.MaxListed*probe.MaxListed + 1
@@ -196,11 +199,13 @@ func (c *Inspector) chooseBlock(text string) {
 
 func (c *Inspector) lookUp() {
 	account, err := wholeNumbers.Parse(c.account)
-	if c.wrongAccount = ""; err != nil {
+	c.wrongAccount = ""
+	if err != nil {
 		c.wrongAccount = fmt.Sprintf("Accounts are numbered from 1 to %s.", report.Count(int64(c.answer.Accounts)))
 		return
 	}
-	if c.pause(); len(c.request.Accounts) == probe.MaxLookUps {
+	c.pause()
+	if len(c.request.Accounts) == probe.MaxLookUps {
 		c.request.Accounts = nil
 	}
 	c.request.Accounts, c.changed, c.awaitsQuery = append(c.request.Accounts, int32(account.Number)), true, true

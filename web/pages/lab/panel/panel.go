@@ -58,7 +58,8 @@ func (c *Time) Compute() {
 	if view == c.drawn {
 		return
 	}
-	if c.drawn = view; c.byCPU {
+	c.drawn = view
+	if c.byCPU {
 		c.picture.Set(chart.Profiles{Lanes: c.Run.Lanes()})
 	} else {
 		c.picture.Set(chart.TimeSpent{Lanes: c.Run.Lanes()})

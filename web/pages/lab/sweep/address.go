@@ -56,11 +56,13 @@ func (c *Panel) Restore(params url.Values) (err error) {
 	}
 	q := experiment.Question{Vary: params["vary"], Measure: params.Get("measure"), Sensitivity: params.Has("sensitivity")}
 	q.Scenario, _ = c.host.Shown()
-	if q.Seeds, err = strconv.Atoi(cmp.Or(params.Get("seeds"), "1")); err != nil {
+	q.Seeds, err = strconv.Atoi(cmp.Or(params.Get("seeds"), "1"))
+	if err != nil {
 		return errors.New("its number of seeds is not a number")
 	}
 	if params.Has("swept") {
-		if q.Scenario, err = link.DecodeScenario(params.Get("swept")); err != nil {
+		q.Scenario, err = link.DecodeScenario(params.Get("swept"))
+		if err != nil {
 			return err
 		}
 	}

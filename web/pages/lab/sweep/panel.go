@@ -60,7 +60,7 @@ func (a axisForm) mayBeRecoveryOnly() bool {
 
 // NewPanel makes the panel.
 func NewPanel(workers *simclient.Workers, host Host) *Panel {
-	return &Panel{host: host, sweep: Sweep{Workers: workers, Hurried: true, Opened: host.Open}, seeds: "1"}
+	return &Panel{host: host, sweep: Sweep{Workers: workers, EveryCore: true, Opened: host.Open}, seeds: "1"}
 }
 
 // Init is called by Vugu when the panel opens.

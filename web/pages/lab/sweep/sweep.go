@@ -3,7 +3,7 @@
 package sweep
 
 import (
-	"reflect"
+	"slices"
 	"strconv"
 
 	"walsim/sim/run/experiment"
@@ -22,8 +22,8 @@ import (
 type Sweep struct {
 	Workers *simclient.Workers
 	Picture ui.Picture
-	// Hurried uses every core, as far as memory allows. Otherwise it uses one worker.
-	Hurried bool
+	// EveryCore uses a worker for each core, as far as memory allows. Otherwise it uses one worker.
+	EveryCore bool
 	// Opened, if set, is given the scenario of a run that the user picks.
 	Opened func(scenario.Scenario)
 
@@ -44,7 +44,7 @@ type asked struct {
 
 // sameRuns reports whether two questions need the same runs. A sweep's measure only judges them.
 func sameRuns(a, b experiment.Question) bool {
-	return a.Scenario.Equal(b.Scenario) && reflect.DeepEqual(a.Vary, b.Vary) && a.Seeds == b.Seeds &&
+	return a.Scenario.Equal(b.Scenario) && slices.Equal(a.Vary, b.Vary) && a.Seeds == b.Seeds &&
 		a.Sensitivity == b.Sensitivity && (!a.Sensitivity || a.Measure == b.Measure)
 }
 
@@ -88,7 +88,7 @@ func (c *Sweep) Ask(q experiment.Question) error {
 
 func (c *Sweep) resume() {
 	slots := 1
-	if c.Hurried {
+	if c.EveryCore {
 		slots = simclient.Slots(c.conductor.experiment.Memory())
 	}
 	c.conductor.start(slots)
