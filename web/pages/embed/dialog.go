@@ -51,7 +51,7 @@ func (c *Dialog) Toggle() {
 	}
 	address, _ := link.Current()
 	*c = Dialog{Workers: c.Workers, open: true, chosen: strings.Fields(defaultControls), withStill: true}
-	c.site = browser.Glue().Call("recall", "site").String()
+	c.site = browser.Recall("site")
 	if c.site == "" {
 		c.site, _ = siteAddress(link.Link{}.Address())
 	}

@@ -140,7 +140,7 @@ func (c *Figure) race(s scenario.Scenario) {
 func (c *Figure) crash(kind scenario.CrashKind) {
 	clock := &c.machine.Clock
 	clock.Pause()
-	s := lab.CrashAt(lab.AsRecorded(c.editor.Scenario, c.run.Result), kind, clock.At(), clock.End(), c.run.Result.Shrink)
+	s := lab.CrashAt(c.editor.Scenario, c.run.Result, kind, clock.At())
 	c.machine.Strike(c.run.Result, clock.At(), kind)
 	c.race(s)
 	dom.Focus("h1")

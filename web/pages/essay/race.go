@@ -70,18 +70,13 @@ func (c *Race) attach(element js.Value) {
 	if c.stopWatching != nil {
 		return
 	}
-	near := browser.Callback(func(entries js.Value) {
+	near := func(entries js.Value) {
 		if entries.Index(entries.Length() - 1).Get("isIntersecting").Bool() {
 			c.prepare()
 			browser.Refresh()
 		}
-	})
-	observer := js.Global().Get("IntersectionObserver").New(near, map[string]any{"rootMargin": "150% 0px"})
-	observer.Call("observe", element)
-	c.stopWatching = func() {
-		observer.Call("disconnect")
-		near.Release()
 	}
+	c.stopWatching = browser.Observe("IntersectionObserver", map[string]any{"rootMargin": "150% 0px"}, near, element)
 }
 
 // Destroy is called by Vugu when the figure leaves the page.
@@ -110,17 +105,8 @@ func (c *Race) show() {
 	c.clock.SetEnd(end, min(playTime, time.Duration(math.Ceil(end))*time.Second)) // never slower than life
 	c.clock.Seek(0)
 	if c.started {
-		c.play()
+		c.clock.Replay()
 	}
-}
-
-func (c *Race) play() {
-	if browser.ReducedMotion() {
-		c.clock.Seek(c.clock.End())
-		return
-	}
-	c.clock.Seek(0)
-	c.clock.Play()
 }
 
 // draw moves the lanes to a second, with no render.
@@ -142,7 +128,7 @@ func (c *Race) cut() {
 	c.started = true
 	c.prepare()
 	if c.showing {
-		c.play()
+		c.clock.Replay()
 	}
 }
 

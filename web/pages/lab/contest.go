@@ -101,7 +101,7 @@ func (c *Lab) startRace() {
 		clock.Seek(t.startsAt)
 		clock.Play()
 	case c.startAt > 0:
-		c.player.Start(c.startAt)
+		c.player.Cue(c.startAt)
 	}
 	c.startAt = 0
 }

@@ -15,14 +15,20 @@ const soonest = 0.001
 
 func toMillisecond(s float64) float64 { return max(soonest, math.Round(s*1000)/1000) }
 
-// CrashAt crashes a recording at a second. It pins the recording's shrink
-// factor, since another factor would live through another history.
-func CrashAt(s scenario.Scenario, kind scenario.CrashKind, at, end float64, shrink int) scenario.Scenario {
-	s = withKind(s, kind)
-	if at < end {
-		s = withMoment(s, toMillisecond(at))
+// CrashAt crashes the recording of a scenario at a second. It pins the recording's shrink factor, and the
+// rate of transactions that it found for workload.wal_rate, since others would live through another history.
+func CrashAt(s scenario.Scenario, recording *result.Result, kind scenario.CrashKind, at float64) scenario.Scenario {
+	s.Crash.Kind, s.Shrink = kind, recording.Shrink
+	if kind == scenario.PowerLoss {
+		s.Crash.Cache = ""
 	}
-	s.Shrink = shrink
+	if at < recording.Workload.DurationS {
+		s.Crash.AfterTransactions, s.Crash.AfterWALBytes, s.Crash.Moment, s.Crash.Inside = 0, 0, "", ""
+		s.Crash.AfterS = toMillisecond(at)
+	}
+	if s.Workload.WALRate > 0 {
+		s.Workload.Rate, s.Workload.WALRate = recording.Workload.Everyday.AskedCommitsPerS, 0
+	}
 	return s
 }
 
@@ -32,20 +38,6 @@ func Watched(s scenario.Scenario) scenario.Scenario {
 	if (scenario.Scenario{Crash: s.Crash}).Equal(scenario.Scenario{Crash: defaultScenario().Crash}) {
 		s.Crash.Cache = ""
 	}
-	return s
-}
-
-func withKind(s scenario.Scenario, kind scenario.CrashKind) scenario.Scenario {
-	s.Crash.Kind = kind
-	if kind == scenario.PowerLoss {
-		s.Crash.Cache = ""
-	}
-	return s
-}
-
-func withMoment(s scenario.Scenario, afterS float64) scenario.Scenario {
-	s.Crash.AfterTransactions, s.Crash.AfterWALBytes, s.Crash.Moment, s.Crash.Inside = 0, 0, "", ""
-	s.Crash.AfterS = afterS
 	return s
 }
 

@@ -4,16 +4,20 @@ import (
 	"slices"
 	"testing"
 
+	"walsim/sim/run"
+	"walsim/sim/run/result"
 	"walsim/sim/scenario"
 )
 
+var oneMinute = &result.Result{Shrink: 11, Workload: result.Workload{DurationS: 60}}
+
 func TestACrashPinsItsHistory(t *testing.T) {
 	chosen := defaultScenario()
-	crashed := CrashAt(chosen, scenario.PowerLoss, 12.3456, 60, 11)
+	crashed := CrashAt(chosen, oneMinute, scenario.PowerLoss, 12.3456)
 	if c := crashed.Crash; c.AfterS != 12.346 || c.AfterTransactions != 0 || c.Cache != "" || crashed.Shrink != 11 {
 		t.Errorf("got %s", crashed.JSON())
 	}
-	if atEnd := CrashAt(chosen, scenario.ProcessCrash, 60, 60, 11); atEnd.Crash.AfterTransactions != chosen.Crash.AfterTransactions {
+	if atEnd := CrashAt(chosen, oneMinute, scenario.ProcessCrash, 60); atEnd.Crash.AfterTransactions != chosen.Crash.AfterTransactions {
 		t.Errorf("at the end it lost the scenario's own moment: %s", atEnd.JSON())
 	}
 }
@@ -30,7 +34,7 @@ func TestKillingDoesWhatItsButtonSays(t *testing.T) {
 		var lab Lab
 		edited, _ := openingScenario().Set(c.name, c.value)
 		lab.editor.Load(edited)
-		killed := CrashAt(edited, scenario.ProcessCrash, 30, 60, 11)
+		killed := CrashAt(edited, oneMinute, scenario.ProcessCrash, 30)
 		if _, err := killed.Resolve(); err != nil || killed.Crash.Cache != c.cache || lab.killLoses() != c.says {
 			t.Errorf("%s: %q gives %s, %v", c.name, lab.killLoses(), killed.JSON(), err)
 		}
@@ -50,7 +54,7 @@ func TestAnEditAfterACrashReachesTheRaceAndTheRecording(t *testing.T) {
 		{"shrink", "20", 30, 20},
 	} {
 		lab := Lab{recording: new(openingScenario())}
-		lab.editor.Load(CrashAt(*lab.recording, scenario.ProcessCrash, 30, 60, 11))
+		lab.editor.Load(CrashAt(*lab.recording, oneMinute, scenario.ProcessCrash, 30))
 		before := lab.editor.Scenario
 		lab.editor.Adjust, lab.editor.Changed = lab.unpin, func(scenario.Scenario) {}
 		lab.editor.Set(c.name, c.value)
@@ -75,5 +79,23 @@ func TestAFurtherCrashCountsFromTheLastStart(t *testing.T) {
 	}
 	if !slices.Equal(gaps, []float64{2, 3, 1}) {
 		t.Errorf("got %v", gaps)
+	}
+}
+
+func TestARateOfWALIsCrashedAsItWasRecorded(t *testing.T) {
+	s := scenario.Scenario{
+		Version: scenario.Version, Shrink: 1,
+		Workload: scenario.Workload{Scale: 0.1, WALRate: 1 << 20}, Crash: scenario.Crash{AfterS: 2},
+	}
+	recording, err := run.Run(t.Context(), s, run.Options{NoLanes: true})
+	if err != nil {
+		t.Fatal(err)
+	}
+	crashed, err := run.Run(t.Context(), CrashAt(s, recording, scenario.ProcessCrash, 0.5), run.Options{NoLanes: true})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got, want := crashed.Workload.Everyday.AskedCommitsPerS, recording.Workload.Everyday.AskedCommitsPerS; got != want || want == 0 {
+		t.Errorf("the crash ran at %v transactions a second, and the recording at %v", got, want)
 	}
 }

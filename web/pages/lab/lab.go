@@ -84,11 +84,11 @@ func (c *Lab) run() *race.Run {
 // simulate starts the run that the view needs, unless its result is there already.
 func (c *Lab) simulate() {
 	request := simclient.RunRequest{Scenario: c.editor.Scenario, Trace: true}
-	if !c.crashed() {
+	if c.crashed() {
+		c.running.Cancel()
+	} else {
 		c.racing.Cancel()
 		request = RunningRequest(c.editor.Scenario)
-	} else {
-		c.running.Cancel()
 	}
 	switch run := c.run(); {
 	case !run.Request.Scenario.Equal(request.Scenario) || !run.Done() && !run.Busy():
@@ -188,8 +188,7 @@ func (c *Lab) crash(kind scenario.CrashKind) {
 	c.player.Restore(nil)
 	c.wreck.Strike(c.running.Result, clock.At(), kind)
 	c.showWreck()
-	recorded := AsRecorded(c.editor.Scenario, c.running.Result)
-	c.show(CrashAt(recorded, kind, clock.At(), clock.End(), c.running.Result.Shrink), new(c.editor.Scenario))
+	c.show(CrashAt(c.editor.Scenario, c.running.Result, kind, clock.At()), new(c.editor.Scenario))
 }
 
 // rewind goes back to the running database, at the moment of the crash.

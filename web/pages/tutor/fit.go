@@ -15,15 +15,9 @@ func (c *Stage) watch(root js.Value) {
 	}
 	c.Destroy()
 	// A size may not change inside the observer's callback.
-	onResize := browser.Callback(func(js.Value) { c.resized.Start(0, c.fit) })
-	observer := js.Global().Get("ResizeObserver").New(onResize)
-	observer.Call("observe", root)
-	observer.Call("observe", browser.Document().Call("querySelector", ".tutor-reader"))
+	onResize := func(js.Value) { c.resized.Start(0, c.fit) }
 	c.root = root
-	c.unwatch = func() {
-		observer.Call("disconnect")
-		onResize.Release()
-	}
+	c.unwatch = browser.Observe("ResizeObserver", nil, onResize, root, browser.Document().Call("querySelector", ".tutor-reader"))
 }
 
 // Destroy is called by Vugu when the stage leaves the page.

@@ -72,15 +72,9 @@ func (c *Stage) show(l *lesson.Lesson, show *lesson.Show, facts *lesson.Facts) {
 	}
 }
 
-// play runs a clock from its start. With reduced motion it shows the end.
 func play(clock *race.Clock, end float64) {
 	clock.SetEnd(end, playTime)
-	if browser.ReducedMotion() {
-		clock.Seek(end)
-		return
-	}
-	clock.Seek(0)
-	clock.Play()
+	clock.Replay()
 }
 
 // drawn is the picture on show, or nil for a log or a bank.

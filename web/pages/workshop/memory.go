@@ -20,7 +20,7 @@ const (
 
 // recall leaves into as it is if nothing is kept.
 func recall(key string, into any) {
-	_ = json.Unmarshal([]byte(browser.Glue().Call("recall", key).String()), into)
+	_ = json.Unmarshal([]byte(browser.Recall(key)), into)
 }
 
 func remember(key string, value any) {

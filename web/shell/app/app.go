@@ -63,7 +63,7 @@ func Main(binary string, program Program) {
 		c.takeOver()
 		browser.Listen(js.Global(), handOverEvent, func(js.Value) { c.takeOver() })
 	}
-	browser.Document().Get("documentElement").Get("dataset").Set("state", "running")
+	browser.RootData().Set("state", "running")
 	select {}
 }
 

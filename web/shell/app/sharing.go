@@ -21,7 +21,7 @@ type sharing struct {
 }
 
 func (c *App) join(binary string) {
-	dataset := browser.Document().Get("documentElement").Get("dataset")
+	dataset := browser.RootData()
 	c.isGuest = dataset.Get("host").Truthy()
 	if !c.isGuest {
 		dataset.Set("host", binary)
@@ -63,7 +63,7 @@ func (c *App) makeWay() {
 	if c.wantsDialog {
 		c.handedOver = true
 		browser.Glue().Set(handOverEvent, true)
-		dom.AfterRender(func() { js.Global().Call("dispatchEvent", js.Global().Get("Event").New(handOverEvent)) })
+		dom.AfterRender(func() { browser.Announce(handOverEvent) })
 	}
 	if c.away() {
 		c.arrive()

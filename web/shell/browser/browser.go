@@ -4,15 +4,16 @@
 // The page has one thread and no locks: every callback runs to its end, and none may block.
 package browser
 
-import (
-	"github.com/vugu/vugu/js"
-)
+import "github.com/vugu/vugu/js"
 
 // Present reports whether the code runs in a browser.
 func Present() bool { return js.Global().Truthy() }
 
 // Document is the page's document.
 func Document() js.Value { return js.Global().Get("document") }
+
+// RootData holds the data- attributes of the html element.
+func RootData() js.Value { return Document().Get("documentElement").Get("dataset") }
 
 // Refresh asks for the components to be rendered again. An event handler in a
 // .vugu file and a worker's callback need not call it. Package dom sets it.
@@ -28,6 +29,23 @@ func Listen(target js.Value, event string, handle func(event js.Value)) (stop fu
 		listener.Release()
 	}
 }
+
+// Observe calls handle with the entries of a "ResizeObserver" or an "IntersectionObserver"
+// of some elements, until stop is called. It does not Refresh.
+func Observe(kind string, options map[string]any, handle func(entries js.Value), elements ...js.Value) (stop func()) {
+	callback := Callback(handle)
+	observer := js.Global().Get(kind).New(callback, options)
+	for _, element := range elements {
+		observer.Call("observe", element)
+	}
+	return func() {
+		observer.Call("disconnect")
+		callback.Release()
+	}
+}
+
+// Announce sends an event to the window's listeners.
+func Announce(event string) { js.Global().Call("dispatchEvent", js.Global().Get("Event").New(event)) }
 
 // Callback makes a JavaScript function of one argument. The caller releases it.
 func Callback(call func(argument js.Value)) js.Func {
@@ -69,6 +87,9 @@ func Glue() js.Value { return js.Global().Get("walsim") }
 
 // Remember keeps a value in this browser, if the browser allows it.
 func Remember(key, value string) { Glue().Call("remember", key, value) }
+
+// Recall gives what Remember kept, or "".
+func Recall(key string) string { return Glue().Call("recall", key).String() }
 
 // Same reports whether two values are one object.
 func Same(a, b js.Value) bool { return js.Global().Get("Object").Call("is", a, b).Bool() }

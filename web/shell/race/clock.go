@@ -90,6 +90,16 @@ func (c *Clock) Play() {
 	browser.Refresh()
 }
 
+// Replay plays from the start, or goes to the end if the user wants no motion.
+func (c *Clock) Replay() {
+	if browser.ReducedMotion() {
+		c.Seek(c.end)
+		return
+	}
+	c.Seek(0)
+	c.Play()
+}
+
 // Pause stops the playhead where it is.
 func (c *Clock) Pause() {
 	if c.playing {

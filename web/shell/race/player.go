@@ -77,16 +77,10 @@ func (c *Player) show(lanes []chart.Lane) {
 	}
 }
 
-// Start plays from the beginning, or goes to a second other than 0.
-// With reduced motion it leaves the playhead at the end.
-func (c *Player) Start(at float64) {
-	switch {
-	case c.taken:
-	case at > 0:
+// Cue moves the playhead to a second, unless the user moved it while the lanes arrived.
+func (c *Player) Cue(at float64) {
+	if !c.taken {
 		c.Clock.Seek(at)
-	case !browser.ReducedMotion():
-		c.Clock.Seek(0)
-		c.Clock.Play()
 	}
 }
 

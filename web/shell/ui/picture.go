@@ -112,15 +112,14 @@ func (c *Picture) attach(frame js.Value) {
 
 func (c *Picture) watch() {
 	// A new width changes the height, which may not happen inside the observer's callback.
-	onResize := browser.Callback(func(js.Value) {
+	onResize := func(js.Value) {
 		if c.room() != c.style {
 			c.resized.Start(0, c.measure)
 		}
-	})
-	observer := js.Global().Get("ResizeObserver").New(onResize)
-	observer.Call("observe", c.frame)
+	}
 	c.detach = []func(){
-		func() { observer.Call("disconnect") }, onResize.Release, c.resized.Stop,
+		browser.Observe("ResizeObserver", nil, onResize, c.frame),
+		c.resized.Stop,
 		onThemeChange(func(js.Value) {
 			c.theme = Theme()
 			c.Show(c.at)

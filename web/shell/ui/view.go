@@ -16,7 +16,7 @@ func Theme() draw.Theme {
 	if !browser.Present() {
 		return draw.Light
 	}
-	chosen := browser.Document().Get("documentElement").Get("dataset").Get("theme")
+	chosen := browser.RootData().Get("theme")
 	if chosen.Truthy() && chosen.String() == "dark" || !chosen.Truthy() && systemDark().Get("matches").Bool() {
 		return draw.Dark
 	}
@@ -25,8 +25,8 @@ func Theme() draw.Theme {
 
 // SetTheme overrides the system's theme with "light" or "dark".
 func SetTheme(name string) {
-	browser.Document().Get("documentElement").Get("dataset").Set("theme", name)
-	js.Global().Call("dispatchEvent", js.Global().Get("Event").New(themeChanged))
+	browser.RootData().Set("theme", name)
+	browser.Announce(themeChanged)
 }
 
 func systemDark() js.Value { return browser.Media("(prefers-color-scheme: dark)") }
