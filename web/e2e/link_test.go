@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"walsim/internal/browsertest"
+	"walsim/web/shell/link"
 )
 
 func TestALinkGivesTheSameViewInAnotherProfile(t *testing.T) {
@@ -63,14 +64,24 @@ func TestAVersion1LinkFromAnotherModelOpensAndSaysSo(t *testing.T) {
 	wantText(t, tab.Text("#other-model"), "another version of the model")
 }
 
-func TestADamagedLinkOffersTheDefault(t *testing.T) {
-	whole, impossible := fragment("race", small()), small()
+func TestALinkThatCannotBeOpenedSaysWhyAndOffersTheDefault(t *testing.T) {
+	const damaged, beyond = "This link is damaged", "This link asks for what this page cannot show"
+	whole, impossible, huge := fragment("race", small()), small(), small()
 	impossible.Disk.IOPS = 5
+	huge.Shrink, huge.Crash.AfterTransactions = 1, 900_000_000
 	tab := browsertest.Open(t, whole[:len(whole)-9])
 	tab.WaitText("#damaged-link", "cut short")
-	for damaged, says := range map[string]string{fragment("race", impossible): "disk.iops", "#v=1&page=nowhere": "names a page"} {
-		tab.Follow(damaged)
-		tab.WaitText("#damaged-link", says)
+	wantText(t, tab.Text("#damaged-link h1"), damaged)
+	for _, c := range []struct{ fragment, heading, says string }{
+		{fragment("race", impossible), beyond, "wrong at disk.iops"},
+		{fragment("race", huge), beyond, "too large to run here"},
+		{whole + "&x=" + strings.Repeat("x", link.MaxLength), beyond, "limit of 64 KiB"},
+		{"#v=1&t=soon", damaged, "playhead"},
+		{"#v=1&page=nowhere", beyond, "names a page"},
+	} {
+		tab.Follow(c.fragment)
+		tab.WaitText("#damaged-link", c.says)
+		wantText(t, tab.Text("#damaged-link h1"), c.heading)
 	}
 	tab.Click("#damaged-link a")
 	tab.Wait("#running")

@@ -34,8 +34,11 @@ func (c *Lab) Open(address link.Link) error {
 		chosen.Crash, chosen.Shrink = replaced.Crash, replaced.Shrink
 	}
 	for _, s := range []scenario.Scenario{shown, chosen} {
-		if _, err := simclient.Check(s); err != nil {
+		if _, err := s.Resolve(); err != nil {
 			return fmt.Errorf("its scenario is wrong at %w", err)
+		}
+		if _, err := simclient.Check(s); err != nil {
+			return fmt.Errorf("its scenario is too large to run here (%w)", err)
 		}
 	}
 	c.contest.settle()

@@ -2,7 +2,6 @@ package yours
 
 import (
 	"encoding/base64"
-	"errors"
 	"net/url"
 	"strings"
 
@@ -68,7 +67,7 @@ func (g *given) takeLink(address link.Link) error {
 	figures, badFigures := base64.RawURLEncoding.DecodeString(address.Params.Get(figuresParam))
 	prices, badPrices := base64.RawURLEncoding.DecodeString(address.Params.Get(pricesParam))
 	if badFigures != nil || badPrices != nil {
-		return errors.New("its figures are cut short or garbled")
+		return link.Damage("its figures are cut short or garbled")
 	}
 	*g = given{answers: question.Answers{}, figures: string(figures), prices: string(prices), inquiries: g.inquiries}
 	for _, q := range question.All {

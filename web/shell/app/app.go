@@ -22,7 +22,7 @@ type App struct {
 	pages   map[string]Page
 	sharing
 	route      route
-	damage     error
+	linkError  error // why the address cannot be opened
 	otherModel bool
 	shareNote  string // what came of pressing Share
 	shareTimer browser.Timer
@@ -43,7 +43,7 @@ func Main(binary string, program Program) {
 	c.join(binary)
 	c.open()
 	browser.Listen(js.Global(), "hashchange", func(event js.Value) {
-		if c.damage == nil {
+		if c.linkError == nil {
 			left().Set(c.route.name, js.Global().Get("URL").New(event.Get("oldURL")).Get("hash").String())
 		}
 		before := c.route.name
@@ -83,15 +83,22 @@ func (c *App) arrive() {
 }
 
 func (c *App) open() {
-	c.route, _ = findRoute(c.host) // where a damaged link is told
+	c.route, _ = findRoute(c.host) // the page that shows the error, if the link names none
 	address, err := link.Current()
 	if err == nil {
 		err = c.show(address)
 	}
-	c.damage, c.otherModel = err, err == nil && address.OtherModel
+	c.linkError, c.otherModel = err, err == nil && address.OtherModel
 	if c.route.title != "" {
 		browser.Document().Set("title", c.route.title+" · walsim")
 	}
+}
+
+func (c *App) errorHeading() string {
+	if _, damaged := errors.AsType[link.Damage](c.linkError); damaged {
+		return "This link is damaged"
+	}
+	return "This link asks for what this page cannot show"
 }
 
 func (c *App) show(address link.Link) error {

@@ -12,7 +12,7 @@ import (
 // Page is what a route shows. It is made on the first visit, and kept.
 type Page interface {
 	vugu.Builder
-	// Open shows the state that a link holds. An error means that the link is damaged.
+	// Open shows the state that a link holds. An error says why it cannot, as a clause that follows "because".
 	Open(link.Link) error
 }
 

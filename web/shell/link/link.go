@@ -41,6 +41,12 @@ type Link struct {
 	OtherModel bool
 }
 
+// Damage says how a link was cut short or garbled. Any other error in opening
+// a link is of one that is whole, but asks for what this walsim cannot do.
+type Damage string
+
+func (d Damage) Error() string { return string(d) }
+
 // Race leads to the lab, at the race that follows a scenario's own crash.
 func Race(s scenario.Scenario) Link { return Link{Page: "lab", View: "race", Scenario: &s} }
 
@@ -80,7 +86,7 @@ func Parse(fragment string) (Link, error) {
 	values, err := url.ParseQuery(fragment)
 	switch {
 	case err != nil || values.Get("v") == "":
-		return Link{}, errors.New("it is not in walsim's form")
+		return Link{}, Damage("it is not in walsim's form")
 	case values.Get("v") != version:
 		return Link{}, errors.New("it is in a form that only a newer walsim reads")
 	}
@@ -91,7 +97,7 @@ func Parse(fragment string) (Link, error) {
 	if values.Has("t") {
 		l.At, err = strconv.ParseFloat(values.Get("t"), 64)
 		if err != nil || !(l.At >= 0 && l.At < 1e9) {
-			return Link{}, errors.New("its playhead is not a number of seconds")
+			return Link{}, Damage("its playhead is not a number of seconds")
 		}
 	}
 	if values.Has("s") || values.Has("model") {
@@ -115,7 +121,7 @@ func EncodeScenario(s scenario.Scenario) string {
 func DecodeScenario(text string) (scenario.Scenario, error) {
 	data, err := base64.RawURLEncoding.DecodeString(text)
 	if err != nil || !json.Valid(data) {
-		return scenario.Scenario{}, errors.New("its scenario is cut short or garbled")
+		return scenario.Scenario{}, Damage("its scenario is cut short or garbled")
 	}
 	decoded, err := scenario.Parse(data)
 	if err != nil {

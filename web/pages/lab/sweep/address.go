@@ -2,7 +2,6 @@ package sweep
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"net/url"
 	"strconv"
@@ -58,7 +57,7 @@ func (c *Panel) Restore(params url.Values) (err error) {
 	q.Scenario, _ = c.host.Shown()
 	q.Seeds, err = strconv.Atoi(cmp.Or(params.Get("seeds"), "1"))
 	if err != nil {
-		return errors.New("its number of seeds is not a number")
+		return link.Damage("its number of seeds is not a number")
 	}
 	if params.Has("swept") {
 		q.Scenario, err = link.DecodeScenario(params.Get("swept"))
