@@ -116,6 +116,9 @@ func (e experiment) method() string {
 	if len(e.Fitted) > 0 {
 		text = "Matched and fitted: " + strings.Join(e.Fitted, ", ") + "."
 	}
+	if e.Shrink == 1 {
+		return text + " Run at full size."
+	}
 	return text + " Run as a 1:" + report.Count(int64(e.Shrink)) + " miniature."
 }
 

@@ -3,6 +3,7 @@ package proposals
 import (
 	"regexp"
 	"slices"
+	"strings"
 	"testing"
 
 	"walsim/internal/labtest"
@@ -41,6 +42,14 @@ func TestEachRowHasItsOwnAddress(t *testing.T) {
 				t.Errorf("two rows are %s", e.id)
 			}
 			seen[e.id] = true
+		}
+	}
+}
+
+func TestARunAtFullSizeIsNoMiniature(t *testing.T) {
+	for shrink, want := range map[int]string{1: "Run at full size.", 12: "Run as a 1:12 miniature."} {
+		if got := (experiment{Experiment: proposal.Experiment{Shrink: shrink}}).method(); !strings.HasSuffix(got, want) {
+			t.Errorf("at 1:%d it says %q", shrink, got)
 		}
 	}
 }

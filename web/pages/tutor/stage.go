@@ -110,15 +110,19 @@ func (c *Stage) provenance() report.Provenance {
 	return race.ProvenanceOf(plan, plan.Shrink)
 }
 
-// note owns up to the lesson's miniatures.
+// note says at what size the lesson ran.
 func (c *Stage) note() string {
 	if c.shown.Picture == lesson.Rows {
 		return "Simulated, with one account to a page."
 	}
 	var factors []string
 	for _, run := range c.lesson.Runs {
-		if outcome := c.facts.Run(run.Name); outcome != nil && outcome.Shrink > 1 {
-			factors = append(factors, "1/"+strconv.Itoa(outcome.Shrink))
+		outcome := c.facts.Run(run.Name)
+		if outcome == nil || outcome.Shrink <= 1 {
+			continue
+		}
+		if factor := "1/" + strconv.Itoa(outcome.Shrink); !slices.Contains(factors, factor) {
+			factors = append(factors, factor)
 		}
 	}
 	if c.facts.Run(c.lesson.Runs[0].Name) == nil {
@@ -127,5 +131,5 @@ func (c *Stage) note() string {
 	if len(factors) == 0 {
 		return "Simulated at full size."
 	}
-	return "Simulated at " + report.List(slices.Compact(factors)) + " size, and scaled back."
+	return "Simulated at " + report.List(factors) + " size, and scaled back."
 }

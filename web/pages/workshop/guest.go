@@ -99,6 +99,7 @@ func (c *Guest) look() {
 
 // layDesk gives a seated guest a desk for the room's challenge, unless the one on show is for it.
 func (c *Guest) layDesk() {
+	c.problem = ""
 	switch playing := challenge.Find(c.room.Challenge); {
 	case playing == nil:
 		c.desk, c.problem = nil, "This page does not have the room's challenge. Reload it."

@@ -62,3 +62,11 @@ func TestALaneFollowsTheDiskUnlessItsLabelSaysOtherwise(t *testing.T) {
 		}
 	}
 }
+
+func TestALaneThatNamesNoStrategyCountsAsStock(t *testing.T) {
+	e, _ := editorOf(scenario.Lane{})
+	(&Lanes{Editor: e}).add()
+	if lanes := e.Plan().Lanes; len(lanes) != 2 || lanes[0].Strategy == lanes[1].Strategy {
+		t.Errorf("adding a lane gave %s", e.Scenario.JSON())
+	}
+}

@@ -94,7 +94,7 @@ func (c *Lanes) adjust(row laneRow) {
 func (c *Lanes) add() {
 	lanes := c.Editor.Scenario.LanesOrDefault()
 	at := slices.IndexFunc(strategy.Table, func(info strategy.Info) bool {
-		return !slices.ContainsFunc(lanes, func(lane scenario.Lane) bool { return strings.EqualFold(lane.Strategy, info.Name) })
+		return !slices.ContainsFunc(c.rows(), func(row laneRow) bool { return row.strategy.String() == info.Name })
 	})
 	c.replace(append(lanes, scenario.Lane{Strategy: strategy.Table[max(at, 0)].Name, Disk: lanes[0].Disk}))
 	dom.Focus("#" + ControlID(lanePrefix(len(lanes))+"strategy"))

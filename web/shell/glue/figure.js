@@ -64,7 +64,9 @@
     const svg = drawings[width === 340 ? 0 : drawings.length - 1];
     // In an <img>, a picture that came in the address can run no script and load nothing.
     const src = URL.createObjectURL(new Blob([svg], { type: "image/svg+xml" }));
-    Object.assign(picture, { src, hidden: !svg, alt: /<desc>([^<]*)/.exec(svg)?.[1] ?? "" });
+    const escaped = /<desc>([^<]*)/.exec(svg)?.[1] ?? "";
+    const alt = new DOMParser().parseFromString(escaped, "text/html").body.textContent;
+    Object.assign(picture, { src, hidden: !svg, alt });
     picture.style.maxWidth = `${1.5 * Number(/ width="([\d.]+)"/.exec(svg)?.[1])}px`;
   }
   const tryStill = () => showStill().catch(() => {}); // the figure works without one
