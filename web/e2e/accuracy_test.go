@@ -22,8 +22,7 @@ func TestAnAccuracyCaseGivesItsPredictionInTheLab(t *testing.T) {
 	tab.Click(row + " summary")
 	tab.WaitText(row, report.Bytes(first.Measured.WriteBytes))
 	tab.CheckAccessibility()
-	tab.Resize(390, 844)
-	tab.CheckFits()
+	checkFitsAt(tab, 390)
 
 	tab.Click(row + " a")
 	tab.Wait(raceDone)

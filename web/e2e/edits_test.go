@@ -182,10 +182,6 @@ func TestAWarmCacheTakesEffectOrSaysWhyNot(t *testing.T) {
 	}
 }
 
-func focused(tab *browsertest.Tab) string {
-	return browsertest.Eval[string](tab, "document.activeElement.id || document.activeElement.tagName")
-}
-
 func TestCancellingAtOnceGoesBackToTheRunningDatabase(t *testing.T) {
 	tab := openWithCores(t, 1)
 	tab.Click("#rewind")

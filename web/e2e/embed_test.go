@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -29,8 +30,24 @@ const (
 // staticHost serves the site under a sub-path, with no compression and no word on caching, and counts.
 type staticHost struct {
 	*httptest.Server
-	site            string
-	bytes, programs atomic.Int64
+	site  string
+	bytes atomic.Int64
+	mutex sync.Mutex
+	paths []string
+}
+
+const anyProgram = ".wasm.gzip"
+
+// requests counts those so far whose path has a suffix.
+func (h *staticHost) requests(suffix string) (n int) {
+	h.mutex.Lock()
+	defer h.mutex.Unlock()
+	for _, path := range h.paths {
+		if strings.HasSuffix(path, suffix) {
+			n++
+		}
+	}
+	return n
 }
 
 type countingWriter struct {
@@ -47,9 +64,9 @@ func newStaticHost(t *testing.T) *staticHost {
 	h := &staticHost{}
 	files := http.StripPrefix("/tools/walsim", http.FileServer(http.Dir(browsertest.SiteDir(t))))
 	h.Server = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if strings.HasSuffix(r.URL.Path, ".wasm.gzip") {
-			h.programs.Add(1)
-		}
+		h.mutex.Lock()
+		h.paths = append(h.paths, r.URL.Path)
+		h.mutex.Unlock()
 		files.ServeHTTP(countingWriter{w, &h.bytes}, r)
 	}))
 	t.Cleanup(h.Close)
@@ -143,7 +160,7 @@ func TestFiveFiguresOnAnotherOrigin(t *testing.T) {
 	race.Type("#field-disk-iops", "9000") // long after it gave its worker up
 	race.WaitFor(`document.querySelector("` + figureDone + `")?.innerText.includes("9,000 IOPS")`)
 	wantOneWorker(t, tab)
-	if n, grown := site.programs.Load(), browsertest.Eval[int](tab, "history.length")-history; n != 1 || grown != 0 {
+	if n, grown := site.requests(anyProgram), browsertest.Eval[int](tab, "history.length")-history; n != 1 || grown != 0 {
 		t.Errorf("the program was asked for %d times, and the host's history grew by %d", n, grown)
 	}
 	race.Wait(inspectorSettled)
@@ -221,8 +238,7 @@ func TestTheEmbedButtonWritesSnippetsThatWork(t *testing.T) {
 	lab.Click("#embed-iframe")
 	lab.WaitFor(`document.querySelector("#embed-snippet").value.startsWith("<iframe")`)
 	iframe := lab.Property("#embed-snippet", "value")
-	lab.Resize(360, 800)
-	lab.CheckFits()
+	checkFitsAt(lab, 360)
 	lab.Press("#embed-site", kb.Escape)
 	lab.WaitGone("#embed-dialog")
 

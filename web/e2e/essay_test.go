@@ -148,7 +148,7 @@ func TestAPressBeforeTheProgramArrivesCounts(t *testing.T) {
 	close(arrive)
 	tab.Wait(`[data-state="running"] #transfer:not([data-asking])`)
 	wantText(t, words(tab, "#transfer .rows-memory"), "$90", "$60")
-	if focus := browsertest.Eval[string](tab, "document.activeElement.id"); focus != "transfer-work" {
+	if focus := focused(tab); focus != "transfer-work" {
 		t.Errorf("the focus is on %q", focus)
 	}
 	if tab.Has("[data-pressed]") {
@@ -172,7 +172,7 @@ func TestFiguresOfTheEssayEmbed(t *testing.T) {
 	bank, race := tab.Frame("figure=no-log"), tab.Frame("figure=standby")
 	bank.WaitText("#preview", "Checking")
 	race.WaitText("#preview", "Standby")
-	if site.programs.Load() > 0 {
+	if site.requests(anyProgram) > 0 {
 		t.Error("the program was loaded before any press")
 	}
 	bank.Press("#no-log-work", kb.Enter)

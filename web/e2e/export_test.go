@@ -27,7 +27,7 @@ func saved(t *testing.T, tab *browsertest.Tab, button string) []byte {
 
 func TestThePageSavesWhatTheCommandWrites(t *testing.T) {
 	s := small()
-	s.Shrink = max(1, s.Shrink)
+	s.Shrink = 1
 	tab := openRace(t, s)
 	tab.Click("#panel-figures")
 	tab.Wait("#figures-csv")

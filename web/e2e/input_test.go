@@ -3,8 +3,6 @@
 package e2e
 
 import (
-	"os"
-	"path/filepath"
 	"testing"
 
 	"github.com/chromedp/chromedp/kb"
@@ -25,7 +23,7 @@ func TestChooseDiskWorkloadSettingsAndLanes(t *testing.T) {
 		if tab.Text("h1") == before {
 			t.Errorf("%s = %s changed nothing", edit.field, edit.text)
 		}
-		if focus := browsertest.Eval[string](tab, "document.activeElement.id"); focus != "field-"+edit.field {
+		if focus := focused(tab); focus != "field-"+edit.field {
 			t.Errorf("the run moved the focus to %q", focus)
 		}
 	}
@@ -94,10 +92,7 @@ func TestScenariosSaveAndLoad(t *testing.T) {
 	tab.Click("#choose-examples")
 	saved := tab.Download("#save-scenario")
 
-	wrong := filepath.Join(t.TempDir(), "wrong.json")
-	if err := os.WriteFile(wrong, []byte(`{"version": 1, "disk": {"ipos": 3000}}`), 0o600); err != nil {
-		t.Fatal(err)
-	}
+	wrong := writeTemp(t, "wrong.json", `{"version": 1, "disk": {"ipos": 3000}}`)
 	other := browsertest.Open(t, fragment("machine", small()))
 	other.Prefer("light", true)
 	other.Click("#choose-examples")

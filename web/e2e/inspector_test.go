@@ -136,15 +136,14 @@ func TestALookUpDuringOnDemandRecovery(t *testing.T) {
 
 func TestTheInspectorIsAccessibleAndFits(t *testing.T) {
 	for theme, width := range map[string]int64{"light": 1440, "dark": 360} {
-		tab := openInspector(t, small().WithStrategies("on-demand"))
-		tab.Resize(width, 800)
-		tab.Prefer(theme, true)
+		tab := openAt(t, width, theme, fragment("race", small().WithStrategies("on-demand")))
+		tab.Click(raceDone + " #panel-inspector")
 		tab.Click("#inspector-look-up")
 		tab.Click("#inspector-opening")
 		tab.Wait(inspectorSettled + " .inspector-visits [data-replayed]")
 		tab.Click(".inspector-records li:last-child button")
-		tab.Click("#inspector-all")
 		tab.Wait(inspectorSettled + " #inspector-record")
+		tab.Click("#inspector-all")
 		tab.CheckAccessibility()
 		tab.CheckFits()
 	}

@@ -4,9 +4,7 @@ package e2e
 
 import (
 	"fmt"
-	"io/fs"
 	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -14,7 +12,6 @@ import (
 	"github.com/chromedp/chromedp/kb"
 
 	"walsim/internal/browsertest"
-	"walsim/internal/testtool"
 	"walsim/web/course/lesson"
 )
 
@@ -47,7 +44,7 @@ func TestALearnerFinishesEveryLesson(t *testing.T) {
 			default:
 				tab.WaitFor(`document.querySelector(".tutor-stage .picture p")?.textContent.length > 20`)
 			}
-			tab.CheckFits()
+			checkFitsAt(tab, 390)
 			checkSlide(t, tab, fmt.Sprint(l.Name, "-", i+1))
 			if len(step.Choices) > 0 {
 				tab.Wait("#step-next:disabled")
@@ -114,16 +111,12 @@ func TestAClickerStepsThroughALesson(t *testing.T) {
 }
 
 func TestATeachersOwnLessonFile(t *testing.T) {
-	original, err := fs.ReadFile(os.DirFS(testtool.Root(t)), "web/course/lesson/files/01-why-a-log.json")
+	original, err := os.ReadFile("../course/lesson/files/01-why-a-log.json")
 	if err != nil {
 		t.Fatal(err)
 	}
 	save := func(changes ...string) string {
-		path := filepath.Join(t.TempDir(), "mine.json")
-		if err := os.WriteFile(path, []byte(strings.NewReplacer(changes...).Replace(string(original))), 0o600); err != nil {
-			t.Fatal(err)
-		}
-		return path
+		return writeTemp(t, "mine.json", strings.NewReplacer(changes...).Replace(string(original)))
 	}
 	tab := browsertest.Open(t, lessonsPage)
 	tab.Upload("#open-lesson", save("[WAL]", "[wall]"))
@@ -145,13 +138,9 @@ func TestATeachersOwnLessonFile(t *testing.T) {
 
 // openLesson opens a file with one run, whose lanes are a and b.
 func openLesson(t *testing.T, scenario, rest string) *browsertest.Tab {
-	path := filepath.Join(t.TempDir(), "mine.json")
 	text := `{"version": 1, "title": "Mine", "runs": [{"name": "r", "lanes": ["a", "b"], "scenario": ` + scenario + `}], ` + rest + `}`
-	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
-		t.Fatal(err)
-	}
 	tab := browsertest.Open(t, lessonsPage)
-	tab.Upload("#open-lesson", path)
+	tab.Upload("#open-lesson", writeTemp(t, "mine.json", text))
 	return tab
 }
 

@@ -19,10 +19,7 @@ func TestTheSingleFileIsTheWholeLab(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	alone := filepath.Join(t.TempDir(), "walsim.html")
-	if err := os.WriteFile(alone, page, 0o644); err != nil {
-		t.Fatal(err)
-	}
+	alone := writeTemp(t, "walsim.html", string(page))
 	tab := browsertest.NewTab(t)
 	tab.Load("file://" + filepath.ToSlash(alone) + fragment("machine", small()))
 	tab.Click("#pull-plug")
@@ -37,7 +34,8 @@ func TestTheSiteOpensAgainWithoutItsHost(t *testing.T) {
 	site, tab := newStaticHost(t), browsertest.NewTab(t)
 	tab.Load(site.site + fragment("machine", small()))
 	tab.WaitFor("navigator.serviceWorker.controller")
-	if n := site.programs.Load(); n != 1 {
+	// Only the lab's is counted, since boot.js fetches the other pages after ten seconds.
+	if n := site.requests("/lab.wasm.gzip"); n != 1 {
 		t.Errorf("the program was asked for %d times", n)
 	}
 	site.Close()

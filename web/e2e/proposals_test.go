@@ -18,8 +18,7 @@ func TestAProposalShowsItsMissesAndRunsInTheLab(t *testing.T) {
 	tab.Click(run("on-demand-b") + " summary")
 	tab.WaitText(run("on-demand-b"), "A run with")
 	tab.CheckAccessibility()
-	tab.Resize(390, 844)
-	tab.CheckFits()
+	checkFitsAt(tab, 390)
 
 	tab.Click(run("preallocate-nvme") + " summary")
 	tab.Click(run("preallocate-nvme") + " a.button")

@@ -38,7 +38,7 @@ func TestPlayPauseAndSpeed(t *testing.T) {
 	}
 	tab.Choose(".race-speed", "0.01")
 	tab.Click(".race-play")
-	tab.WaitFor(`document.querySelector(".race-scrub").value > 0`)
+	tab.WaitFor(`(e => e.value > 0 && e.value < 500)(document.querySelector(".race-scrub"))`) // until the first frame it is at its end
 	tab.Click(".race-play")
 	if tab.Property(".race-play", "ariaLabel") != "Play" || pixels(tab, lanes) == finished {
 		t.Error("it did not pause in mid-race")

@@ -15,10 +15,7 @@ import (
 func TestRoutesAreChosenWatchedAndRaced(t *testing.T) {
 	for theme, width := range map[string]int64{"light": 1440, "dark": 360} {
 		t.Run(fmt.Sprint(theme, width), func(t *testing.T) {
-			tab := browsertest.NewTab(t)
-			tab.Resize(width, 800)
-			tab.Prefer(theme, true)
-			tab.Load(browsertest.SiteURL(t) + fragment("machine", small().WithStrategies("stock", "on-demand", "stock")))
+			tab := openAt(t, width, theme, fragment("machine", small().WithStrategies("stock", "on-demand", "stock")))
 			tab.Wait(recording)
 			openDrawer(tab, "lanes")
 			if tab.Has("#field-lanes-0-standby-mib_per_s") || tab.Has("#field-archive-fetch_ms") {

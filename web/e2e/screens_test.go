@@ -20,10 +20,7 @@ import (
 func TestEveryScreenIsAccessibleAndFits(t *testing.T) {
 	for theme, width := range map[string]int64{"light": 1440, "dark": 360} {
 		t.Run(fmt.Sprint(theme, width), func(t *testing.T) {
-			tab := browsertest.NewTab(t)
-			tab.Resize(width, 800)
-			tab.Prefer(theme, true)
-			tab.Load(browsertest.SiteURL(t) + fragment("machine", small()))
+			tab := openAt(t, width, theme, fragment("machine", small()))
 			check := func(ready string) {
 				t.Helper()
 				tab.Wait(ready)
@@ -47,7 +44,7 @@ func TestEveryScreenIsAccessibleAndFits(t *testing.T) {
 				check(`#panel-` + panel + `[aria-expanded="true"]`)
 			}
 			tab.Type("#sweep-values", "3000, 6000")
-			check(".sweep[data-done]")
+			check(sweepDone)
 		})
 	}
 }

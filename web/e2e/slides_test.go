@@ -19,12 +19,11 @@ var slidesFolder = flag.String("slides", "", "a folder for a picture of each sli
 // checkSlide presents the step that is showing on a small projector, and then goes back to reading it.
 func checkSlide(t *testing.T, tab *browsertest.Tab, name string) {
 	const overflow = `Math.max(...[".tutor-reader", ".tutor-figure"].map(s => document.querySelector(s)).map(e => e.scrollHeight - e.clientHeight))`
-	const settled = `new Promise(done => requestAnimationFrame(() => setTimeout(() => requestAnimationFrame(() => done(true)))))`
 	tab.Resize(1280, 720)
 	reading := tab.Address()
 	browsertest.Eval[bool](tab, `location.replace(location.href + "&present=1"), true`)
 	tab.Wait("[data-presenting]")
-	browsertest.Eval[bool](tab, settled)
+	waitForLayout(tab)
 	if excess := browsertest.Eval[int](tab, overflow); excess > 0 {
 		t.Errorf("the slide %s is %d px too tall", name, excess)
 	}

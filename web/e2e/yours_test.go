@@ -55,8 +55,7 @@ func TestAPastedLogGetsItsAnswer(t *testing.T) {
 	tab.Type("#ask-deadline", "5s")
 	tab.WaitText("#yours-headline", "does not fit your deadline of 5.0 s")
 	tab.Wait(answered)
-	tab.Resize(390, 800)
-	tab.CheckFits()
+	checkFitsAt(tab, 390)
 
 	lead, fitted, shared := tab.Text("#yours-lead"), tab.Text("#yours-expected"), linkOf(t, tab)
 	figures, err := base64.RawURLEncoding.DecodeString(shared.Params.Get("figures"))
@@ -74,14 +73,6 @@ func TestAPastedLogGetsItsAnswer(t *testing.T) {
 	if other.Text("#yours-lead") != lead || other.Text("#yours-expected") != fitted {
 		t.Errorf("the link gives %q, and not %q", other.Text("#yours-lead"), lead)
 	}
-}
-
-func writeTemp(t *testing.T, name, text string) string {
-	path := filepath.Join(t.TempDir(), name)
-	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
-		t.Fatal(err)
-	}
-	return path
 }
 
 func TestAnAnswerFollowsWhatWasGiven(t *testing.T) {
@@ -105,20 +96,32 @@ func TestAnAnswerFollowsWhatWasGiven(t *testing.T) {
 }
 
 func TestTheLastDropWins(t *testing.T) {
-	folder := t.TempDir()
-	for n := range 3000 {
-		if err := os.WriteFile(filepath.Join(folder, fmt.Sprint(n)), nil, 0o600); err != nil {
-			t.Fatal(err)
-		}
-	}
 	tab := openYours(t, "log")
-	drop(tab, folder)
+	// A folder's listing lasts until endListing is called.
+	browsertest.Eval[bool](tab, `(asEntry => DataTransferItem.prototype.webkitGetAsEntry = function () {
+		const entry = asEntry.call(this);
+		if (entry.isDirectory) entry.createReader = () => ({readEntries: listed => window.endListing = () => listed([])});
+		return entry;
+	})(DataTransferItem.prototype.webkitGetAsEntry), true`)
+	drop(tab, t.TempDir())
 	tab.WaitText(".yours-work", "Listing the files")
 	drop(tab, writeTemp(t, "standby.log", "LOG:  entering standby mode\n"))
 	tab.Wait(answered)
+	if !browsertest.Eval[bool](tab, `endListing(), Promise.resolve().then(() => Boolean(document.querySelector("`+answered+`")))`) {
+		t.Error("the earlier drop took the answer away")
+	}
 	if chosen := tab.Text(".yours-chosen"); chosen != "standby.log" {
 		t.Errorf("the page has %s", chosen)
 	}
+}
+
+// cancelJob cancels the job that start asks for, which is kept from its worker so that it cannot end first.
+func cancelJob(tab *browsertest.Tab, start func()) {
+	browsertest.Eval[bool](tab, holdJobs+"hold()")
+	start()
+	tab.Click("#yours-cancel")
+	tab.Wait("#yours-cancelled")
+	browsertest.Eval[int](tab, "release()")
 }
 
 func askForPlan(tab *browsertest.Tab, objective, size, rate string) {
@@ -130,9 +133,7 @@ func askForPlan(tab *browsertest.Tab, objective, size, rate string) {
 
 func TestAPlanInThePage(t *testing.T) {
 	tab := openYours(t, "plan")
-	askForPlan(tab, "2min", "50GB", "100kB/s")
-	tab.Click("#yours-cancel")
-	tab.Wait("#yours-cancelled")
+	cancelJob(tab, func() { askForPlan(tab, "2min", "50GB", "100kB/s") })
 	tab.Click("#yours-plan")
 	tab.Wait(answered)
 	tab.WaitText("#yours-headline", "gp3 with 3,000 IOPS and 125 MiB/s, at $4.")
@@ -140,8 +141,7 @@ func TestAPlanInThePage(t *testing.T) {
 	wantText(t, string(saved(t, tab, "#yours-save")), "max_wal_size = ", "startupProbe", "Restore a backup")
 	wantText(t, string(saved(t, tab, "#tradeoff-svg")), "Disk cost a month", "walsim plan")
 	tab.CheckAccessibility()
-	tab.Resize(390, 800)
-	tab.CheckFits()
+	checkFitsAt(tab, 390)
 }
 
 func TestChosenFilesBadInputAndCancelling(t *testing.T) {
@@ -157,9 +157,10 @@ func TestChosenFilesBadInputAndCancelling(t *testing.T) {
 	tab.WaitText("#ask-deadline-note", "is not a number")
 	tab.Type("#ask-deadline", "30s")
 
-	tab.Upload("#yours-files", writeTemp(t, "killed.log", "LOG:  redo starts at 0/1000000\nLOG:  redo in progress, elapsed time: 3.00 s, current LSN: 0/5000000\n"))
-	tab.Click("#yours-cancel")
-	tab.Wait("#yours-cancelled")
+	cancelJob(tab, func() {
+		tab.Upload("#yours-files", writeTemp(t, "killed.log", "LOG:  redo starts at 0/1000000\nLOG:  redo in progress, elapsed time: 3.00 s, current LSN: 0/5000000\n"))
+		tab.WaitText(".yours-chosen", "killed.log")
+	})
 	tab.Click("#yours-ask")
 	tab.WaitText("#yours-headline", "still recovering")
 	tab.WaitText("#yours-deadline", "no telling")
@@ -189,13 +190,18 @@ func drop(tab *browsertest.Tab, paths ...string) {
 	}
 }
 
-func strategiesIn(mode strategy.Mode) (count int) {
+// wantAllVerified wants a verified lane for each strategy that works in a mode.
+func wantAllVerified(t *testing.T, tab *browsertest.Tab, mode strategy.Mode) {
+	t.Helper()
+	count := 0
 	for _, one := range strategy.Each() {
 		if one.In(mode) == one {
 			count++
 		}
 	}
-	return count
+	if figures := tab.Property("#yours-race table", "textContent"); strings.Count(figures, "verified") != count || strings.Contains(figures, "not verified") {
+		t.Errorf("not every strategy verified: %s", figures)
+	}
 }
 
 func TestRealWALDroppedOnThePage(t *testing.T) {
@@ -206,11 +212,8 @@ func TestRealWALDroppedOnThePage(t *testing.T) {
 	tab.WaitText("#yours-contents", "PostgreSQL 18 WAL")
 	tab.WaitText("#yours-types", "Heap/HOT_UPDATE")
 	wantText(t, string(saved(t, tab, "#types-csv")), "Heap/HOT_UPDATE", "Counted in real WAL")
-	if figures := tab.Property("#yours-race table", "textContent"); strings.Count(figures, "verified") != strategiesIn(strategy.CrashRecovery) || strings.Contains(figures, "not verified") {
-		t.Errorf("not every strategy verified: %s", figures)
-	}
-	tab.Resize(390, 800)
-	tab.CheckFits()
+	wantAllVerified(t, tab, strategy.CrashRecovery)
+	checkFitsAt(tab, 390)
 	tab.Resize(1440, 900)
 
 	tab.Upload("#yours-folder", filepath.Join(cluster.Data, "pg_wal"))
@@ -240,9 +243,7 @@ func TestABackupAndItsArchiveDroppedOnThePage(t *testing.T) {
 	drop(tab, both)
 	tab.Wait(walRaced)
 	tab.WaitText("#yours-contents", "with WAL from the archive restore/wal")
-	if figures := tab.Property("#yours-race table", "textContent"); strings.Count(figures, "verified") != strategiesIn(strategy.ArchiveRecovery) || strings.Contains(figures, "not verified") {
-		t.Errorf("not every strategy verified: %s", figures)
-	}
+	wantAllVerified(t, tab, strategy.ArchiveRecovery)
 }
 
 // BenchmarkRealWAL drops 256 MB of pgbench's WAL, cancels once, and then times
