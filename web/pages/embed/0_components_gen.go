@@ -17,7 +17,6 @@ import "walsim/web/pages/lab/sweep"
 import "walsim/web/shell/ui"
 
 import "walsim/sim/scenario"
-import "walsim/web/shell/dom"
 import "walsim/web/shell/form"
 
 import "walsim/web/report"
@@ -104,7 +103,7 @@ func (c *Dialog) Build(vgin *vugu.BuildIn) (vgout *vugu.BuildOut) {
 				vgparent.AppendChild(vgn)
 				vgn = &vugu.VGNode{Type: vugu.VGNodeType(3), Namespace: "", Data: "input", Attr: []vugu.VGAttribute{{Namespace: "", Key: "id", Val: "embed-site"}, vugu.VGAttribute{Namespace: "", Key: "type", Val: "url"}, vugu.VGAttribute{Namespace: "", Key: "placeholder", Val: "https://example.org/walsim/"}, vugu.VGAttribute{Namespace: "", Key: "spellcheck", Val: "false"}, vugu.VGAttribute{Namespace: "", Key: "aria-describedby", Val: "embed-site-note"}}}
 				vgparent.AppendChild(vgn)
-				vgn.AddAttrInterface("aria-invalid", ui.Bool(c.shown.wrongSite != ""))
+				vgn.AddAttrInterface("aria-invalid", ui.Bool(c.made.wrongSite != ""))
 				{
 					b, err := vjson.Marshal(c.site)
 					if err != nil {
@@ -124,7 +123,7 @@ func (c *Dialog) Build(vgin *vugu.BuildIn) (vgout *vugu.BuildOut) {
 			vgparent.AppendChild(vgn)
 			vgn = &vugu.VGNode{Type: vugu.VGNodeType(3), Namespace: "", Data: "p", Attr: []vugu.VGAttribute{{Namespace: "", Key: "id", Val: "embed-site-note"}, vugu.VGAttribute{Namespace: "", Key: "class", Val: "small"}}}
 			vgparent.AppendChild(vgn)
-			vgn.AddAttrInterface("data-wrong", c.shown.wrongSite != "")
+			vgn.AddAttrInterface("data-wrong", c.made.wrongSite != "")
 			vgn.SetInnerHTML(c.siteNote())
 			vgn = &vugu.VGNode{Type: vugu.VGNodeType(1), Data: "\n    "}
 			vgparent.AppendChild(vgn)
@@ -435,17 +434,17 @@ func (c *Dialog) Build(vgin *vugu.BuildIn) (vgout *vugu.BuildOut) {
 			}
 			vgn = &vugu.VGNode{Type: vugu.VGNodeType(1), Data: "\n    "}
 			vgparent.AppendChild(vgn)
-			if c.shown.wrongSpec != "" {
+			if c.made.wrongSpec != "" {
 				vgn = &vugu.VGNode{Type: vugu.VGNodeType(3), Namespace: "", Data: "p", Attr: []vugu.VGAttribute{{Namespace: "", Key: "id", Val: "embed-problem"}, vugu.VGAttribute{Namespace: "", Key: "class", Val: "notice error"}, vugu.VGAttribute{Namespace: "", Key: "role", Val: "alert"}}}
 				vgparent.AppendChild(vgn)
-				vgn.SetInnerHTML(c.shown.wrongSpec)
+				vgn.SetInnerHTML(c.made.wrongSpec)
 			}
 			vgn = &vugu.VGNode{Type: vugu.VGNodeType(1), Data: "\n    "}
 			vgparent.AppendChild(vgn)
 			vgn = &vugu.VGNode{Type: vugu.VGNodeType(3), Namespace: "", Data: "textarea", Attr: []vugu.VGAttribute{{Namespace: "", Key: "id", Val: "embed-snippet"}, vugu.VGAttribute{Namespace: "", Key: "aria-label", Val: "The snippet, for HTML or MDX"}, vugu.VGAttribute{Namespace: "", Key: "readonly", Val: ""}, vugu.VGAttribute{Namespace: "", Key: "rows", Val: "7"}, vugu.VGAttribute{Namespace: "", Key: "spellcheck", Val: "false"}}}
 			vgparent.AppendChild(vgn)
 			{
-				b, err := vjson.Marshal(c.shown.snippet)
+				b, err := vjson.Marshal(c.made.snippet)
 				if err != nil {
 					panic(err)
 				}
@@ -453,7 +452,7 @@ func (c *Dialog) Build(vgin *vugu.BuildIn) (vgout *vugu.BuildOut) {
 			}
 			vgn = &vugu.VGNode{Type: vugu.VGNodeType(1), Data: "\n    "}
 			vgparent.AppendChild(vgn)
-			if c.shown.snippet != "" {
+			if c.made.snippet != "" {
 				vgn = &vugu.VGNode{Type: vugu.VGNodeType(3), Namespace: "", Data: "div", Attr: []vugu.VGAttribute{{Namespace: "", Key: "class", Val: "row"}}}
 				vgparent.AppendChild(vgn)
 				{
@@ -473,7 +472,7 @@ func (c *Dialog) Build(vgin *vugu.BuildIn) (vgout *vugu.BuildOut) {
 					vgparent.AppendChild(vgn)
 					vgn = &vugu.VGNode{Type: vugu.VGNodeType(3), Namespace: "", Data: "a", Attr: []vugu.VGAttribute{{Namespace: "", Key: "id", Val: "embed-preview"}, vugu.VGAttribute{Namespace: "", Key: "target", Val: "_blank"}, vugu.VGAttribute{Namespace: "", Key: "rel", Val: "noopener"}}}
 					vgparent.AppendChild(vgn)
-					vgn.AddAttrInterface("href", c.shown.preview)
+					vgn.AddAttrInterface("href", c.made.preview)
 					{
 						vgparent := vgn
 						_ = vgparent
@@ -653,7 +652,7 @@ func (c *Figure) Build(vgin *vugu.BuildIn) (vgout *vugu.BuildOut) {
 							vgparent.AppendChild(vgn)
 							vgn.DOMEventHandlerSpecList = append(vgn.DOMEventHandlerSpecList, vugu.DOMEventHandlerSpec{
 								EventType: "click",
-								Func:      func(event vugu.DOMEvent) { c.start(); dom.Focus("h1") },
+								Func:      func(event vugu.DOMEvent) { c.rewind() },
 								// TODO: implement capture, etc. mostly need to decide syntax
 							})
 							{

@@ -428,11 +428,11 @@ func (c *Reader) Build(vgin *vugu.BuildIn) (vgout *vugu.BuildOut) {
 			_ = vgparent
 			vgn = &vugu.VGNode{Type: vugu.VGNodeType(1), Data: "\n    "}
 			vgparent.AppendChild(vgn)
-			if c.verdictText() != "" {
+			if verdict := c.verdict(); verdict.text != "" {
 				vgn = &vugu.VGNode{Type: vugu.VGNodeType(3), Namespace: "", Data: "p", Attr: []vugu.VGAttribute{{Namespace: "", Key: "id", Val: "verdict"}, vugu.VGAttribute{Namespace: "", Key: "class", Val: "tutor-verdict"}, vugu.VGAttribute{Namespace: "", Key: "role", Val: "status"}}}
 				vgparent.AppendChild(vgn)
-				vgn.AddAttrInterface("data-right", c.wasRight())
-				vgn.SetInnerHTML(c.verdictText())
+				vgn.AddAttrInterface("data-right", verdict.right)
+				vgn.SetInnerHTML(verdict.text)
 			}
 			vgn = &vugu.VGNode{Type: vugu.VGNodeType(1), Data: "\n    "}
 			vgparent.AppendChild(vgn)
@@ -441,7 +441,7 @@ func (c *Reader) Build(vgin *vugu.BuildIn) (vgout *vugu.BuildOut) {
 			vgn.SetInnerHTML(c.current().Title)
 			vgn = &vugu.VGNode{Type: vugu.VGNodeType(1), Data: "\n    "}
 			vgparent.AppendChild(vgn)
-			for i, paragraph := range c.body() {
+			for i, paragraph := range c.text().body {
 				var vgiterkey interface{} = i
 				_ = vgiterkey
 				i := i
@@ -598,7 +598,7 @@ func (c *Reader) Build(vgin *vugu.BuildIn) (vgout *vugu.BuildOut) {
 					_ = vgparent
 					vgn = &vugu.VGNode{Type: vugu.VGNodeType(1), Data: "\n      "}
 					vgparent.AppendChild(vgn)
-					for i, paragraph := range c.question() {
+					for i, paragraph := range c.text().question {
 						var vgiterkey interface{} = i
 						_ = vgiterkey
 						i := i
