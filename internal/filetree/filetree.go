@@ -13,6 +13,10 @@ import (
 // Tree is an fs.FS whose files are io.ReaderAt.
 type Tree map[string]*node
 
+// maxPath is Linux's PATH_MAX. A tar can name a path of a megabyte, and adding a path
+// takes time in proportion to its length times its depth.
+const maxPath = 4096
+
 // node is a file, or a folder if it has no contents.
 type node struct {
 	name     string
@@ -24,9 +28,10 @@ type node struct {
 // New returns an empty tree.
 func New() Tree { return Tree{".": {name: "."}} }
 
-// Add adds a file, or with nil contents a folder. It keeps the first of two with one path.
+// Add adds a file, or with nil contents a folder. It keeps the first of two with one path,
+// and leaves out a path that is invalid or longer than maxPath.
 func (t Tree) Add(name string, size int64, contents io.ReaderAt) {
-	if t[name] != nil || !fs.ValidPath(name) {
+	if len(name) > maxPath || t[name] != nil || !fs.ValidPath(name) {
 		return
 	}
 	t[name] = &node{name: path.Base(name), size: size, contents: contents}

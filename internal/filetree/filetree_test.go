@@ -16,3 +16,11 @@ func TestATreeIsAFileSystem(t *testing.T) {
 		t.Error(err)
 	}
 }
+
+func TestAPathTooLongForAFileSystemIsLeftOut(t *testing.T) {
+	files := New()
+	files.Add(strings.Repeat("a/", maxPath/2)+"b", 0, strings.NewReader(""))
+	if len(files) != 1 {
+		t.Errorf("the tree has %d entries, and should have only its root", len(files))
+	}
+}
