@@ -15,11 +15,11 @@ import (
 	"github.com/chromedp/chromedp"
 )
 
-// patience only ends a test that is stuck. It times nothing.
+// patience is how long a wait may last before the test is taken to be stuck.
 const patience = 2 * time.Minute
 
 func quote(text string) string {
-	quoted, _ := json.Marshal(text) // a string always can be
+	quoted, _ := json.Marshal(text) // never fails for a string
 	return string(quoted)
 }
 

@@ -21,6 +21,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"os/exec"
+	"slices"
 	"sync"
 	"testing"
 
@@ -40,8 +41,8 @@ var shared struct {
 // Main runs a package's tests, then closes the browser and the server.
 func Main(m *testing.M) {
 	m.Run()
-	for i := len(shared.cleanups) - 1; i >= 0; i-- {
-		shared.cleanups[i]()
+	for _, cleanup := range slices.Backward(shared.cleanups) {
+		cleanup()
 	}
 }
 
@@ -50,7 +51,8 @@ func SiteDir(t testing.TB) string {
 	t.Helper()
 	root := testtool.Root(t)
 	shared.site.Do(func() {
-		if shared.dir = os.Getenv("WALSIM_SITE"); shared.dir == "" {
+		shared.dir = os.Getenv("WALSIM_SITE")
+		if shared.dir == "" {
 			shared.dir, shared.buildErr = buildSite(root)
 		}
 	})

@@ -43,26 +43,32 @@ func main() {
 func build(ctx context.Context, dir string) error {
 	var group errgroup.Group
 	var site, workers, stills, licences files
-	var still []byte
+	var essayHTML []byte
 	group.Go(func() (err error) {
 		// One after the other, or each would compile all that they share.
-		site, still, err = firstFiles(ctx)
+		site, essayHTML, err = firstFiles(ctx)
 		if err == nil {
-			workers, err = compilePrograms(ctx, workerPrograms())
+			workers, err = compilePrograms(ctx, workerPrograms)
 		}
 		return err
 	})
-	group.Go(func() (err error) { stills, err = drawStills(); return })
-	group.Go(func() (err error) { licences, err = gatherLicences(); return })
+	group.Go(func() (err error) {
+		stills, err = drawStills()
+		return err
+	})
+	group.Go(func() (err error) {
+		licences, err = gatherLicences()
+		return err
+	})
 	if err := group.Wait(); err != nil {
 		return err
 	}
 	maps.Copy(site, workers)
 	maps.Copy(site, stills)
-	if err := site.addPages(still, site.hash()); err != nil {
+	if err := site.addPages(essayHTML, site.hash()); err != nil {
 		return err
 	}
-	single, err := packedPage(still, site)
+	single, err := packedPage(essayHTML, site)
 	if err != nil {
 		return err
 	}
@@ -72,22 +78,31 @@ func build(ctx context.Context, dir string) error {
 }
 
 // firstFiles gives what a visitor needs first, and the essay as HTML.
-func firstFiles(ctx context.Context) (site files, still []byte, err error) {
+func firstFiles(ctx context.Context) (site files, essayHTML []byte, err error) {
 	var group errgroup.Group
 	var programs files
-	group.Go(func() (err error) { programs, err = compilePrograms(ctx, pagePrograms); return })
-	group.Go(func() (err error) { site, err = staticFiles(); return })
-	group.Go(func() (err error) { still, err = prerender(); return })
+	group.Go(func() (err error) {
+		programs, err = compilePrograms(ctx, pagePrograms)
+		return err
+	})
+	group.Go(func() (err error) {
+		site, err = staticFiles()
+		return err
+	})
+	group.Go(func() (err error) {
+		essayHTML, err = prerender()
+		return err
+	})
 	if err := group.Wait(); err != nil {
 		return nil, nil, err
 	}
 	maps.Copy(site, programs)
-	return site, still, nil
+	return site, essayHTML, nil
 }
 
 // addPages adds the files that name the build.
-func (f files) addPages(still []byte, build string) (err error) {
-	f["index.html"], err = indexPage(still, build)
+func (f files) addPages(essayHTML []byte, build string) (err error) {
+	f["index.html"], err = indexPage(essayHTML, build)
 	if err != nil {
 		return err
 	}

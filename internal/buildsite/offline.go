@@ -23,7 +23,8 @@ func (f files) assets() []string {
 	})
 }
 
-// offlineScript leaves the programs out. boot.js names the one that it has loaded, and the rest are kept later or when first used.
+// offlineScript tells the service worker which files to keep from the start. The programs are not
+// among them: boot.js names the one that it has loaded, and the others are kept when they are fetched.
 func offlineScript(site files, build string) []byte {
 	first := slices.DeleteFunc(site.assets(), func(name string) bool { return strings.HasSuffix(name, ".wasm.gzip") })
 	first = append(first, "boot.js", "walsim.css")
@@ -31,8 +32,8 @@ func offlineScript(site files, build string) []byte {
 }
 
 // packedPage is index.html with the whole site inside it.
-func packedPage(still []byte, site files) ([]byte, error) {
-	page, err := fillIndex(slices.Concat([]byte("<style>"), site["walsim.css"], []byte("</style>")), still)
+func packedPage(essayHTML []byte, site files) ([]byte, error) {
+	page, err := fillIndex(slices.Concat([]byte("<style>"), site["walsim.css"], []byte("</style>")), essayHTML)
 	if err != nil {
 		return nil, err
 	}

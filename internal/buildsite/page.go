@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"sync"
 
 	"github.com/vugu/vugu"
 	"github.com/vugu/vugu/staticrender"
@@ -17,7 +18,7 @@ import (
 	"walsim/web/shell/app"
 )
 
-// prerender draws the essay, with each tiny bank as the worker will find it.
+// prerender draws the essay as HTML, so that it can be read before any program has arrived.
 func prerender() ([]byte, error) {
 	opening, err := openingScenes()
 	if err != nil {
@@ -26,23 +27,10 @@ func prerender() ([]byte, error) {
 	return render(app.Still(essay.Still(opening)))
 }
 
-// essayStills are the essay's figures one by one, for embedding.
-func essayStills() (files, error) {
-	opening, err := openingScenes()
-	if err != nil {
-		return nil, err
-	}
-	stills := files{}
-	for _, figure := range essay.Figures {
-		stills[stillsDir+"essay."+figure.Value+".html"], err = render(essay.StillFigure(opening, figure.Value))
-		if err != nil {
-			return nil, err
-		}
-	}
-	return stills, nil
-}
+// openingScenes is the state of each of the essay's tiny banks before any press.
+var openingScenes = sync.OnceValues(playOpeningScenes)
 
-func openingScenes() (essay.Scenes, error) {
+func playOpeningScenes() (essay.Scenes, error) {
 	var session bank.Session
 	defer session.Close()
 	opening := essay.Scenes{}
@@ -67,22 +55,32 @@ func render(component vugu.Builder) ([]byte, error) {
 }
 
 // indexPage fills the marked parts of index.html.
-func indexPage(still []byte, build string) ([]byte, error) {
+func indexPage(essayHTML []byte, build string) ([]byte, error) {
 	head := fmt.Appendf(nil, `<link rel="stylesheet" href="walsim.css?build=%[1]s">`+"\n"+`<script defer src="boot.js?build=%[1]s"></script>`, build)
-	return fillIndex(head, still)
+	return fillIndex(head, essayHTML)
 }
 
-func fillIndex(head, still []byte) ([]byte, error) {
+func figurePage(build string) ([]byte, error) {
+	page, err := os.ReadFile("web/pages/embed/figure.html")
+	if err != nil {
+		return nil, err
+	}
+	return replacePart(page, "head", fmt.Appendf(nil, `<script defer src="figure.js?build=%s"></script>`, build))
+}
+
+func fillIndex(head, essayHTML []byte) ([]byte, error) {
 	page, err := os.ReadFile("index.html")
 	if err != nil {
 		return nil, err
 	}
-	if page, err = replacePart(page, "head", head); err != nil {
+	page, err = replacePart(page, "head", head)
+	if err != nil {
 		return nil, err
 	}
-	return replacePart(page, "app", still)
+	return replacePart(page, "app", essayHTML)
 }
 
+// replacePart puts contents in place of all from <!-- name --> to <!-- /name -->.
 func replacePart(page []byte, name string, contents []byte) ([]byte, error) {
 	before, rest, _ := bytes.Cut(page, []byte("<!-- "+name+" -->"))
 	_, after, found := bytes.Cut(rest, []byte("<!-- /"+name+" -->"))

@@ -17,18 +17,20 @@ import (
 	"walsim/internal/wasmtune"
 )
 
-// notInlined are packages whose size matters more than their speed. Pictures are excepted.
+// notInlined are packages whose size matters more than their speed.
 var notInlined = []string{
-	"walsim/web/...", "walsim/sim/scenario", "walsim/sim/operator/paste", "walsim/sim/run/pageinspect", "walsim/sim/calibration/proposal",
-	"walsim/engine/config", "walsim/sim/machine/hardware", "github.com/vugu/...",
-	"walsim/sim/run", "walsim/sim/run/bank/...", "walsim/sim/run/experiment", "github.com/tailscale/...", "walsim/sim/run/miniature", "walsim/sim/run/result", "walsim/sim/scenario/preset", "github.com/agnivade/...", "walsim/sim/calibration/accuracy", "golang.org/x/text/...",
+	"walsim/web/...", "walsim/engine/config", "walsim/sim/machine/hardware", "walsim/sim/scenario", "walsim/sim/scenario/preset",
+	"walsim/sim/run", "walsim/sim/run/bank/...", "walsim/sim/run/experiment", "walsim/sim/run/miniature", "walsim/sim/run/pageinspect", "walsim/sim/run/result",
+	"walsim/sim/operator/paste", "walsim/sim/calibration/accuracy", "walsim/sim/calibration/proposal",
+	"github.com/vugu/...", "github.com/tailscale/...", "github.com/agnivade/...", "golang.org/x/text/...",
 	"encoding/json", "encoding/csv", "reflect", "fmt", "time", "net/...", "os", "log", "io/...", "bufio", "context", "syscall", "path", "embed", "strings",
 }
 
-var pagePrograms = []string{"wasm/page", "wasm/lab", "wasm/essay"}
-
-// workerPrograms are the further workers, which only some pages start.
-func workerPrograms() []string { return glob("wasm/*worker") }
+var (
+	pagePrograms = []string{"wasm/page", "wasm/lab", "wasm/essay"}
+	// workerPrograms are the further workers, which only some pages start.
+	workerPrograms = []string{"wasm/yoursworker"}
+)
 
 // compilePrograms builds main packages, gzipped as boot.js expects.
 func compilePrograms(ctx context.Context, packages []string) (files, error) {
@@ -45,11 +47,11 @@ func compilePrograms(ctx context.Context, packages []string) (files, error) {
 	for _, pattern := range notInlined {
 		compile.Args = append(compile.Args, "-gcflags="+pattern+"=-l")
 	}
-	compile.Args = append(compile.Args, "-gcflags=walsim/web/report/chart/...=")
+	compile.Args = append(compile.Args, "-gcflags=walsim/web/report/chart/...=") // inlined after all, since charts are drawn for every frame
 	for _, name := range packages {
-		compile.Args = append(compile.Args, "./"+filepath.ToSlash(name))
+		compile.Args = append(compile.Args, "./"+name)
 	}
-	compile.Env = append(os.Environ(), "GOOS=js", "GOARCH=wasm", "GOWASM=satconv,signext")
+	compile.Env = append(os.Environ(), "GOOS=js", "GOARCH=wasm")
 	compile.Stderr = os.Stderr
 	compile.Cancel = func() error { return compile.Process.Signal(os.Interrupt) } // so that it tidies up
 	if err := compile.Run(); err != nil {

@@ -31,37 +31,36 @@ func serve(args []string) error {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	log.Print("compiling the page for the browser (2 of 2).")
-	first, still, err := firstFiles(ctx)
+	first, essayHTML, err := firstFiles(ctx)
 	if err != nil {
 		return err
 	}
 	// Browsers keep a build's files for ever, and no hash can cover those that are yet to be made.
-	if err := first.addPages(still, fmt.Sprintf("%x", time.Now().UnixMilli())); err != nil {
+	if err := first.addPages(essayHTML, fmt.Sprintf("%x", time.Now().UnixMilli())); err != nil {
 		return err
 	}
-	site := newLazySite(ctx, first, still)
+	site := newLazySite(ctx, first, essayHTML)
 	log.Print(`"Your database" is compiled in the background, and a figure's still picture is drawn when it is first shown.`)
 	var background sync.WaitGroup
 	background.Go(func() { _, _ = site.workers() }) // a request for one reports any error
 	defer background.Wait()
-	defer stop()
+	defer stop() // first, to end the compiler that Wait would wait for
 	return flags.Serve(ctx, site, os.Stdout, log.Default())
 }
 
 // lazySite is the files of a build, of which all but the first are made when they are asked for.
 type lazySite struct {
-	first                     files
-	workers, licences, single part
-	essay                     part
-	stills                    map[string]part
+	first                            files
+	workers, licences, single, essay part
+	stills                           map[string]part
 }
 
-func newLazySite(ctx context.Context, first files, still []byte) *lazySite {
+func newLazySite(ctx context.Context, first files, essayHTML []byte) *lazySite {
 	s := &lazySite{first: first, licences: sync.OnceValues(gatherLicences), essay: sync.OnceValues(essayStills), stills: stillParts()}
 	for name, draw := range s.stills {
 		s.stills[name] = sync.OnceValues(draw)
 	}
-	s.workers = sync.OnceValues(func() (files, error) { return compilePrograms(ctx, workerPrograms()) })
+	s.workers = sync.OnceValues(func() (files, error) { return compilePrograms(ctx, workerPrograms) })
 	s.single = sync.OnceValues(func() (files, error) {
 		workers, err := s.workers()
 		if err != nil {
@@ -69,16 +68,16 @@ func newLazySite(ctx context.Context, first files, still []byte) *lazySite {
 		}
 		all := maps.Clone(first)
 		maps.Copy(all, workers)
-		page, err := packedPage(still, all)
+		page, err := packedPage(essayHTML, all)
 		return files{singleFile: page}, err
 	})
 	return s
 }
 
-// partWith is the part that has the file, if any does.
+// partWith is the only part that can have the file.
 func (s *lazySite) partWith(name string) part {
-	still, isStill := strings.CutPrefix(name, stillsDir)
-	subject, _, _ := strings.Cut(still, ".")
+	inStills, isStill := strings.CutPrefix(name, stillsDir)
+	subject, _, _ := strings.Cut(inStills, ".")
 	switch {
 	case isStill && strings.HasSuffix(name, ".html"):
 		return s.essay

@@ -46,9 +46,6 @@ func (l *Log) End(n int) pg.LSN {
 	return l.records[n-1].end
 }
 
-// Len is the number of records.
-func (l *Log) Len() int { return len(l.records) }
-
 // Name is "#n" for the record that starts at lsn.
 func (l *Log) Name(lsn pg.LSN) string {
 	return l.find(lsn, func(e extent) pg.LSN { return e.start })

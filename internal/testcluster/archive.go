@@ -29,14 +29,14 @@ func (c *Cluster) ArchiveAll() {
 func (c *Cluster) BaseBackup(args ...string) *Cluster {
 	c.t.Helper()
 	backup := empty(c.t, c.Postgres)
-	c.Run("pg_basebackup", append(args, "--checkpoint=fast", "--no-sync", "--no-manifest", "-h", c.socket(), "-D", backup.Data)...)
+	c.Run("pg_basebackup", append(args, "--checkpoint=fast", "--no-sync", "--no-manifest", "-h", c.socketDir(), "-D", backup.Data)...)
 	return backup
 }
 
 // UnderLoad runs work while pgbench's clients commit.
 func (c *Cluster) UnderLoad(work func()) {
 	c.t.Helper()
-	load := c.Command("pgbench", "--no-vacuum", "--client=2", "--rate=500", "--time=600", "-h", c.socket(), "postgres")
+	load := c.Command("pgbench", "--no-vacuum", "--client=2", "--rate=500", "--time=600", "-h", c.socketDir(), "postgres")
 	err := load.Start()
 	if err != nil {
 		c.t.Fatal(err)
@@ -75,13 +75,14 @@ func (c *Cluster) Restore(archive string, settings ...string) (opened bool) {
 	if err != nil {
 		c.t.Fatal(err)
 	}
-	options := c.options(append(settings, command, "hot_standby=off", "recovery_target_action=promote"))
+	args := c.startArgs(append(settings, command, "hot_standby=off", "recovery_target_action=promote"))
 	// Whether pg_ctl sees a failure depends on how soon it comes.
-	_ = c.Command("pg_ctl", "start", "--wait", "-D", c.Data, "-l", filepath.Join(c.socket(), "log"), "-o", options).Run()
+	_ = c.Command("pg_ctl", args...).Run()
 	c.running = true
 	c.await("the end of recovery", func() bool {
-		_, gone := os.Stat(filepath.Join(c.Data, "postmaster.pid"))
-		opened, c.running = strings.Contains(c.Log(), "ready to accept connections"), gone == nil
+		_, err := os.Stat(filepath.Join(c.Data, "postmaster.pid"))
+		c.running = err == nil
+		opened = strings.Contains(c.Log(), "ready to accept connections")
 		return opened || !c.running
 	})
 	if opened {

@@ -66,16 +66,17 @@ func (c *Cluster) Clone() *Cluster {
 func (c *Cluster) Start(settings ...string) {
 	c.t.Helper()
 	c.running = true
-	c.Run("pg_ctl", "start", "--wait", "-D", c.Data, "-l", filepath.Join(c.socket(), "log"), "-o", c.options(settings))
+	c.Run("pg_ctl", c.startArgs(settings)...)
 }
 
-func (c *Cluster) options(settings []string) string {
+// startArgs are the arguments with which pg_ctl starts the server.
+func (c *Cluster) startArgs(settings []string) []string {
 	options := fmt.Sprintf("-k %s -c listen_addresses= -c fsync=off -c autovacuum=off -c max_wal_size=100GB -c checkpoint_timeout=1d"+
-		" -c max_prepared_transactions=2 -c allow_in_place_tablespaces=on", c.socket())
+		" -c max_prepared_transactions=2 -c allow_in_place_tablespaces=on", c.socketDir())
 	for _, setting := range settings {
 		options += " -c " + setting
 	}
-	return options
+	return []string{"start", "--wait", "-D", c.Data, "-l", c.logPath(), "-o", options}
 }
 
 // SingleUser is a server that syncs nothing, runs a statement from each line of its input, and shuts down.
@@ -102,7 +103,7 @@ func (c *Cluster) stop(mode string) {
 // Log is all that the server has logged.
 func (c *Cluster) Log() string {
 	c.t.Helper()
-	text, err := os.ReadFile(filepath.Join(c.socket(), "log"))
+	text, err := os.ReadFile(c.logPath())
 	if err != nil {
 		c.t.Fatal(err)
 	}
@@ -112,7 +113,7 @@ func (c *Cluster) Log() string {
 // SQL runs a psql script in the database postgres, and returns its rows.
 func (c *Cluster) SQL(script string) string {
 	c.t.Helper()
-	cmd := c.Command("psql", "-XAtq", "-v", "ON_ERROR_STOP=1", "-h", c.socket(), "postgres")
+	cmd := c.Command("psql", "-XAtq", "-v", "ON_ERROR_STOP=1", "-h", c.socketDir(), "postgres")
 	cmd.Stdin = strings.NewReader(script)
 	output, err := cmd.CombinedOutput()
 	if err != nil {
@@ -124,7 +125,7 @@ func (c *Cluster) SQL(script string) string {
 // Pgbench runs pgbench on the database postgres.
 func (c *Cluster) Pgbench(args ...string) {
 	c.t.Helper()
-	c.Run("pgbench", append(args, "-h", c.socket(), "postgres")...)
+	c.Run("pgbench", append(args, "-h", c.socketDir(), "postgres")...)
 }
 
 // ReadFile reads a file of the data directory.
@@ -137,4 +138,5 @@ func (c *Cluster) ReadFile(path string) []byte {
 	return data
 }
 
-func (c *Cluster) socket() string { return filepath.Dir(c.Data) }
+func (c *Cluster) socketDir() string { return filepath.Dir(c.Data) }
+func (c *Cluster) logPath() string   { return filepath.Join(c.socketDir(), "log") }

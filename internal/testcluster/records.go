@@ -28,11 +28,13 @@ func (c *Cluster) RecordsFrom(first pg.LSN) iter.Seq[*wal.Record] {
 		format := c.Control().WALFormat()
 		reader := wal.NewReader(format, &segments{cluster: c, format: format})
 		reader.Seek(first)
-		for rec := new(wal.Record); ; {
-			var end *wal.EndError
-			if err := reader.Next(rec); errors.As(err, &end) {
+		rec := new(wal.Record)
+		for {
+			err := reader.Next(rec)
+			if _, ended := errors.AsType[*wal.EndError](err); ended {
 				return
-			} else if err != nil {
+			}
+			if err != nil {
 				c.t.Fatal(err)
 			}
 			if !yield(rec) {
@@ -42,6 +44,7 @@ func (c *Cluster) RecordsFrom(first pg.LSN) iter.Seq[*wal.Record] {
 	}
 }
 
+// segments reads pages from a cluster's pg_wal, and holds one file at a time.
 type segments struct {
 	cluster *Cluster
 	format  wal.Format

@@ -10,11 +10,11 @@ func ContainsAny(text string, words ...string) bool {
 	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(text, word) })
 }
 
-// WordSet searches for many words in one pass, for the long lists that every line of a log is held against.
+// WordSet searches a text for many words in one pass. It is for long lists that are tried on every line of a log.
 type WordSet struct {
 	words    []string
-	starting [1 << 12]uint16 // by the hash of four bytes, a place in lists
-	lists    [][]int         // of places in words; the first is empty
+	starting [1 << 12]uint16 // maps the hash of a word's first four bytes to an index of lists
+	lists    [][]int         // each holds the indexes of the words with one hash; lists[0] is empty
 }
 
 // NewWordSet takes words of four bytes or more.
@@ -31,6 +31,7 @@ func NewWordSet(words ...string) *WordSet {
 	return s
 }
 
+// hashOf is a multiplicative hash of 12 bits.
 func hashOf(four uint32) uint32 { return four * 0x9E3779B1 >> 20 }
 
 // Find picks, of the words in the text, the one that was listed first. It gives

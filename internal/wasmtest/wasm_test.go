@@ -11,7 +11,7 @@ import (
 	"walsim/internal/testtool"
 )
 
-var forWasm = []string{"GOOS=js", "GOARCH=wasm", "GOWASM=satconv,signext"}
+var forWasm = []string{"GOOS=js", "GOARCH=wasm"}
 
 // goLines runs the go command in the module's root.
 func goLines(t *testing.T, env []string, args ...string) []string {

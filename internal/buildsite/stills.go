@@ -21,23 +21,16 @@ import (
 	"walsim/sim/scenario/preset"
 	"walsim/web/course/lesson"
 	"walsim/web/pages/embed"
+	"walsim/web/pages/essay"
 )
 
+// stillsDir holds the stills: the pictures that embedded figures show until a reader uses them.
 const stillsDir = "stills/"
-
-func figurePage(build string) ([]byte, error) {
-	page, err := os.ReadFile("web/pages/embed/figure.html")
-	if err != nil {
-		return nil, err
-	}
-	return replacePart(page, "head", fmt.Appendf(nil, `<script defer src="figure.js?build=%s"></script>`, build))
-}
 
 // part makes some of the site's files.
 type part func() (files, error)
 
-// stillParts has a part for each preset and lesson, by its name. It runs that as a
-// browser would, and draws what its figures show until they are used.
+// stillParts maps the name of each preset and lesson to a part that runs it as a browser would, and draws its stills.
 func stillParts() map[string]part {
 	running := make(chan struct{}, min(runtime.GOMAXPROCS(0), 4)) // each run may take a browser tab's memory
 	parts := map[string]part{}
@@ -71,14 +64,18 @@ func viewsOf(name string) (views map[string]embed.Still, err error) {
 	views = map[string]embed.Still{}
 	if p, found := preset.Find(name); found {
 		views, err = presetStills(p.Scenario)
+		if err != nil {
+			return nil, err
+		}
 	}
-	if l := lesson.Find(name); l != nil && err == nil {
+	if l := lesson.Find(name); l != nil {
 		views[embed.Lesson], err = lessonStill(l)
 	}
 	return views, err
 }
 
-// drawStills is much of a build's work, so WALSIM_STILLS may list the only ones wanted, or be "none".
+// drawStills draws them all. That is much of a build's work, so WALSIM_STILLS may list
+// the only presets and lessons wanted, or be "none".
 func drawStills() (files, error) {
 	only := strings.Fields(os.Getenv("WALSIM_STILLS"))
 	stills, err := essayStills()
@@ -100,6 +97,22 @@ func drawStills() (files, error) {
 		})
 	}
 	return stills, group.Wait()
+}
+
+// essayStills are the essay's figures one by one, for embedding.
+func essayStills() (files, error) {
+	opening, err := openingScenes()
+	if err != nil {
+		return nil, err
+	}
+	stills := files{}
+	for _, figure := range essay.Figures {
+		stills[stillsDir+"essay."+figure.Value+".html"], err = render(essay.StillFigure(opening, figure.Value))
+		if err != nil {
+			return nil, err
+		}
+	}
+	return stills, nil
 }
 
 // addStills writes an empty drawing for a view that has no picture, which spares its figure a failed request.
