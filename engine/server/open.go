@@ -50,7 +50,7 @@ func (s opener) Accept() {
 		s.enter(InProduction)
 	}
 	s.spawnBackground(walWriterProcess, func() { s.wal.RunBackgroundWriter(s.settings.WALWriterDelay) })
-	if s.settings.KeepPageIndex || s.config.Strategy.Can(strategy.KeepIndex) {
+	if s.keepsIndex() {
 		s.spawnBackground(indexerProcess, s.runIndexer)
 	}
 	s.notifySettled(Event{Kind: Ready})
@@ -59,6 +59,10 @@ func (s opener) Accept() {
 	if s.backlog != nil {
 		s.spawnBackground(DrainProcess, s.drain)
 	}
+}
+
+func (s *Server) keepsIndex() bool {
+	return s.settings.KeepPageIndex || s.config.Strategy.Can(strategy.KeepIndex)
 }
 
 // drain replays the pages that no client asks for. Only then may a checkpoint follow.

@@ -39,6 +39,14 @@ func (s *Server) Status() Status {
 	return status
 }
 
+// WALInUseFrom is how far back a server with no standby may still read or write the WAL that it made.
+func (s *Server) WALInUseFrom() pg.LSN {
+	if s.keepsIndex() {
+		return min(s.Status().Flushed, s.IndexedTo)
+	}
+	return s.Status().Flushed
+}
+
 // Buffered says whether a page is in shared buffers, and whether it is dirty there.
 func (s *Server) Buffered(id pg.PageID) (present, dirty bool) {
 	b, dirty := s.store.Pool.Peek(id)

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"walsim/engine/access"
+	"walsim/engine/format/pg"
 	"walsim/engine/host"
 	"walsim/sim/run/result"
 	"walsim/sim/run/trace"
@@ -22,6 +23,7 @@ const (
 type clients struct {
 	resumed   bool
 	resumedAt host.Time
+	resumeLSN pg.LSN // where their WAL starts
 	session   *workload.Session
 	ended     bool
 	scanning  bool
@@ -54,6 +56,7 @@ type service struct {
 func (l *lane) resume() {
 	resume := l.plan.Resume
 	l.resumed, l.resumedAt, l.ended = true, l.Time(), resume.Clients == 0
+	l.resumeLSN = l.server.Status().Inserted
 	if resume.For > 0 {
 		l.stopAt = l.Time() + resume.For
 	}

@@ -3,8 +3,10 @@ package run
 import (
 	"context"
 
+	"walsim/engine/format/pg"
 	"walsim/engine/host"
 	"walsim/engine/server"
+	"walsim/engine/storage/walfile"
 	"walsim/sim/machine"
 	"walsim/sim/machine/clock"
 	"walsim/sim/machine/vfs"
@@ -19,6 +21,7 @@ type instance struct {
 
 	ready, drained, shutDown bool
 	failure                  error
+	unforgotten              uint64 // the first segment that forgetWAL has not come to
 }
 
 // boot starts a server. config.Notify may be nil.
@@ -68,4 +71,14 @@ func (n *instance) do(name string, body func()) bool {
 		n.Pause()
 	})
 	return n.await(&done)
+}
+
+// forgetWAL reuses the memory of the segments that this server has filled since an LSN,
+// once it has no more use for them itself. No recovery may need them afterwards.
+func (n *instance) forgetWAL(since pg.LSN) {
+	format := n.server.Format()
+	n.unforgotten = max(n.unforgotten, format.Segment(since)+1)
+	for ; n.unforgotten < format.Segment(n.server.WALInUseFrom()); n.unforgotten++ {
+		n.Forget(walfile.SegmentPath(format, n.unforgotten))
+	}
 }

@@ -221,6 +221,9 @@ func (l *lane) live(crashAt host.Time) {
 		if l.Run(until); l.series != nil && l.Time() >= l.series.Next {
 			l.sample()
 		}
+		if l.resumed && crashAt == host.Never && l.paused == nil { // no recovery or probe will read it
+			l.forgetWAL(l.resumeLSN)
+		}
 		if l.origin == 0 {
 			l.progress(shareBeforeOpening * l.walShare())
 		}

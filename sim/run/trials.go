@@ -10,7 +10,6 @@ import (
 	"walsim/engine/host"
 	"walsim/engine/recovery/strategy"
 	"walsim/engine/server"
-	"walsim/engine/storage/walfile"
 	"walsim/sim/machine/vfs"
 	"walsim/sim/run/result"
 	"walsim/sim/scenario"
@@ -44,9 +43,8 @@ func (t *trials) watchedOutcome(ctx context.Context, plan crashPlan, progress fu
 	if at := slices.IndexFunc(t.done, func(o trialOutcome) bool { return reflect.DeepEqual(o.plan, plan) }); at >= 0 {
 		return t.done[at]
 	}
-	var forgetter walForgetter
 	run, err := runTrial(ctx, plan, func(run *trial) {
-		forgetter.follow(run)
+		run.forgetWAL(run.origin) // since a side run is never recovered
 		progress(run.done())
 	})
 	if err != nil {
@@ -56,19 +54,6 @@ func (t *trials) watchedOutcome(ctx context.Context, plan crashPlan, progress fu
 	report := run.report()
 	t.done = append(t.done, trialOutcome{plan, report, run.server.IndexLag, run.normalRate(report.Everyday), run.moment(plan.Crash.CycleShare)})
 	return t.done[len(t.done)-1]
-}
-
-// walForgetter keeps a side run, which is never recovered, from holding all of its WAL beside the crash's.
-type walForgetter struct{ next uint64 }
-
-func (f *walForgetter) follow(t *trial) {
-	format, readFrom := t.server.Format(), t.server.Status().Flushed
-	if t.plan.Settings.KeepPageIndex {
-		readFrom = min(readFrom, t.server.IndexedTo)
-	}
-	for f.next = max(f.next, format.Segment(t.origin)); f.next < format.Segment(readFrom); f.next++ {
-		t.Forget(walfile.SegmentPath(format, f.next))
-	}
 }
 
 // normalRate is how fast a lane's clients would commit had nothing crashed. That is

@@ -1,17 +1,13 @@
 package workload
 
 import (
-	"encoding/binary"
-
 	"walsim/engine/access/btree"
 	"walsim/engine/access/heap"
+	"walsim/engine/format/le"
 	"walsim/engine/format/pg"
-	"walsim/engine/host"
+	"walsim/engine/storage/walfile"
 	"walsim/sim/check/ledger"
 )
-
-// startOfTime is virtual time 0 as a PostgreSQL timestamp: 2026-01-01, in microseconds since 2000.
-const startOfTime = 9497 * 24 * 3600 * 1_000_000
 
 // handle is one client's way into a table. Its methods are the bodies of
 // statements: each works on the engine, and tells the ledger what it did and saw.
@@ -132,7 +128,7 @@ func (h *handle) insert(row ledger.Row) {
 	c.write()
 	putColumns(h.tuple, row[:h.Columns])
 	if h.Keyless {
-		binary.LittleEndian.PutUint64(h.tuple[len(h.tuple)-len(h.Trailer)-timeSize:], uint64(startOfTime+c.began/host.Microsecond))
+		le.PutUint64(h.tuple[len(h.tuple)-len(h.Trailer)-timeSize:], uint64(walfile.Timestamp(c.began)))
 	}
 	c.tx.Insert(h.Heap, row)
 	h.index(row, h.heap.Insert(h.tuple))

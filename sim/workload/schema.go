@@ -2,11 +2,11 @@ package workload
 
 import (
 	"bytes"
-	"encoding/binary"
 	"fmt"
 	"slices"
 
 	"walsim/engine/access/heap"
+	"walsim/engine/format/le"
 	"walsim/engine/format/pg"
 	"walsim/sim/check/ledger"
 	"walsim/sim/scenario"
@@ -53,7 +53,7 @@ func spaces(count int) []byte {
 	}
 	header := []byte{byte(count+1)<<1 | 1}
 	if count > longestShortText {
-		header = binary.LittleEndian.AppendUint32(nil, uint32(count+4)<<2)
+		header = le.AppendUint32(nil, uint32(count+4)<<2)
 	}
 	return append(header, bytes.Repeat([]byte{' '}, count)...)
 }
@@ -175,10 +175,10 @@ func newTuple(t *ledger.Table) heap.Tuple {
 	return tuple
 }
 
-func column(data []byte, i int) int32 { return int32(binary.LittleEndian.Uint32(data[i*columnSize:])) }
+func column(data []byte, i int) int32 { return int32(le.Uint32(data[i*columnSize:])) }
 
 func putColumns(tuple heap.Tuple, columns []int32) {
 	for i, value := range columns {
-		binary.LittleEndian.PutUint32(tuple[heap.DataStart+i*columnSize:], uint32(value))
+		le.PutUint32(tuple[heap.DataStart+i*columnSize:], uint32(value))
 	}
 }

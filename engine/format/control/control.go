@@ -19,6 +19,7 @@ import (
 	"slices"
 
 	"walsim/engine/format/crc"
+	"walsim/engine/format/le"
 	"walsim/engine/format/pg"
 	"walsim/engine/format/wal"
 )
@@ -145,7 +146,7 @@ func (f File) Bytes() []byte {
 	r := releases[cmp.Or(f.Version, wal.NewestVersion)-wal.OldestVersion]
 	l.Version, l.Catalog = r.version, r.catalog
 	data, at := appendFixed(make([]byte, 0, FileSize), l)[:FileSize], r.crcOffset
-	binary.LittleEndian.PutUint32(data[at:], crc.Update(0, data[:at]))
+	le.PutUint32(data[at:], crc.Update(0, data[:at]))
 	return data
 }
 
@@ -161,7 +162,7 @@ func Parse(data []byte) (File, error) {
 			l.Version, l.Catalog, wal.OldestVersion, wal.NewestVersion)
 	}
 	switch at := releases[known].crcOffset; {
-	case binary.LittleEndian.Uint32(data[at:]) != crc.Update(0, data[:at]):
+	case le.Uint32(data[at:]) != crc.Update(0, data[:at]):
 		return File{}, errors.New("pg_control does not match its CRC")
 	case l.BlockSize != pg.BlockSize || l.WALBlockSize != pg.BlockSize:
 		return File{}, fmt.Errorf("pg_control is from a server built with pages of %d bytes and WAL pages of %d; only %d is supported",

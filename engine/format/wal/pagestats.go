@@ -179,8 +179,5 @@ func (s *Stats) Hottest(n int) []PageStats {
 }
 
 func hotterFirst(a, b PageStats) int {
-	if a.References != b.References {
-		return cmp.Compare(b.References, a.References)
-	}
-	return cmp.Or(a.Page.Compare(b.Page.RelFork), cmp.Compare(a.Page.Block, b.Page.Block))
+	return cmp.Or(cmp.Compare(b.References, a.References), a.Page.ComparePage(b.Page))
 }

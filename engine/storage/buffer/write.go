@@ -1,7 +1,6 @@
 package buffer
 
 import (
-	"cmp"
 	"slices"
 
 	"walsim/engine/format/page"
@@ -108,7 +107,7 @@ type writebackQueue struct {
 // request each, which is why a small pool's checkpoint is slow. It is IssuePendingWritebacks.
 func (p *Pool) startWriteback(queue *writebackQueue) {
 	pages := queue.pages
-	slices.SortFunc(pages, func(a, b pg.PageID) int { return cmp.Or(a.Compare(b.RelFork), cmp.Compare(a.Block, b.Block)) })
+	slices.SortFunc(pages, pg.PageID.ComparePage)
 	for pages = slices.Compact(pages); len(pages) > 0; {
 		first, n := pages[0], 1
 		for n < len(pages) && pages[n] == first.Page(first.Block+pg.BlockNumber(n)) {

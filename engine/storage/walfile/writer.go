@@ -11,11 +11,11 @@
 package walfile
 
 import (
-	"encoding/binary"
 	"slices"
 	"time"
 
 	"walsim/engine/config"
+	"walsim/engine/format/le"
 	"walsim/engine/format/page"
 	"walsim/engine/format/pg"
 	"walsim/engine/format/wal"
@@ -80,8 +80,8 @@ func NewWriter(h host.Host, settings *config.Settings, segments *Segments, end E
 	// The broken record stays, since a standby may hold its start. This tells readers to pass over it.
 	w.inserted += pg.LSN(w.format.PutPageHeader(w.pageAt(resume), resume, 0, wal.Overwrites|wal.Removable))
 	d := new(wal.Draft).Reset(wal.RmgrXLOG, wal.OpOverwriteContrecord)
-	d.Main = binary.LittleEndian.AppendUint64(d.Main, uint64(w.format.RecordStart(end.LSN)))
-	d.Main = binary.LittleEndian.AppendUint64(d.Main, uint64(Timestamp(h.Now())))
+	d.Main = le.AppendUint64(d.Main, uint64(w.format.RecordStart(end.LSN)))
+	d.Main = le.AppendUint64(d.Main, uint64(Timestamp(h.Now())))
 	w.Insert(d, pg.InvalidXID)
 	return w
 }

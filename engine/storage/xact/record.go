@@ -1,8 +1,7 @@
 package xact
 
 import (
-	"encoding/binary"
-
+	"walsim/engine/format/le"
 	"walsim/engine/format/pg"
 	"walsim/engine/format/wal"
 )
@@ -45,7 +44,7 @@ func DraftEnding(d *wal.Draft, outcome Outcome, time int64, drops []pg.Rel) *wal
 	if d.Reset(wal.RmgrTransaction, opCommit); outcome == Aborted {
 		d.Info = opAbort
 	}
-	d.Main = binary.LittleEndian.AppendUint64(d.Main, uint64(time))
+	d.Main = le.AppendUint64(d.Main, uint64(time))
 	if len(drops) > 0 {
 		d.Info |= hasInfo
 		d.Main = wal.AppendUint32s(d.Main, hasDrops, uint32(len(drops)))
@@ -72,7 +71,7 @@ func (e *Ending) Parse(rec *wal.Record) bool {
 	}
 	e.XIDs, e.Drops = append(e.XIDs[:0], rec.XID), e.Drops[:0]
 	if len(rec.Main) >= timeBytes {
-		e.Time = int64(binary.LittleEndian.Uint64(rec.Main))
+		e.Time = int64(le.Uint64(rec.Main))
 	}
 	if rec.Info&hasInfo == 0 {
 		return true

@@ -86,6 +86,9 @@ func (s *store) put(n *inode, part piece) {
 		return
 	}
 	if p.flags&ownsData == 0 {
+		if frozen := p.data != nil && p.flags&ownsOld == 0; frozen && part.whole() && *p.data == *(*block)(part.bytes) {
+			return // as when redo rebuilds a page that had reached its file
+		}
 		if part.donated && part.whole() {
 			p.data = (*block)(part.bytes)
 			return
