@@ -11,7 +11,6 @@ import (
 	"walsim/engine/format/pg"
 	"walsim/engine/format/wal"
 	"walsim/engine/host"
-	"walsim/engine/recovery/strategy"
 	"walsim/engine/server"
 	"walsim/engine/storage/walfile"
 	"walsim/sim/check/ledger"
@@ -83,7 +82,7 @@ func Lanes(ctx context.Context, image *vfs.Image, plan scenario.Plan, judge Judg
 		}
 	}
 	c.setRoutes(plan.Lanes)
-	defers := slices.ContainsFunc(plan.Lanes, func(l scenario.LanePlan) bool { return l.Strategy.Can(strategy.DeferRedo | strategy.PromoteEarly) })
+	defers := slices.ContainsFunc(plan.Lanes, func(l scenario.LanePlan) bool { return l.Strategy.ReplaysByPage() })
 	if judge.Stats != nil && !defers && !options.Trace {
 		c.survey = trace.SurveyOf(judge.Stats)
 	} else if judge.Survey != nil {

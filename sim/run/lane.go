@@ -7,7 +7,6 @@ import (
 	"walsim/engine/format/pg"
 	"walsim/engine/host"
 	"walsim/engine/recovery/redo"
-	"walsim/engine/recovery/strategy"
 	"walsim/engine/server"
 	"walsim/sim/check/ledger"
 	"walsim/sim/machine/clock"
@@ -164,7 +163,7 @@ func (l *lane) startOn(ctx context.Context, on *clock.Clock, image *vfs.Image) {
 	config := l.serverConfig()
 	config.Notify, config.Upstream = l.notify, l.upstream()
 	l.pages = l.survey.NewPageMap(l.factor)
-	if l.series != nil || l.plan.Strategy.Can(strategy.DeferRedo|strategy.PromoteEarly) {
+	if l.series != nil || l.plan.Strategy.ReplaysByPage() {
 		now := func() host.Time { return l.Now() }
 		config.Redone = func(id pg.PageID, lsn pg.LSN, by redo.Agent) { l.pages.Redone(id, lsn, by, now) }
 	}

@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"walsim/engine/format/crc"
+	"walsim/engine/format/le"
 	"walsim/engine/format/pg"
 	"walsim/engine/host"
 	"walsim/engine/host/cost"
@@ -28,7 +29,7 @@ func (e *encoder) begin() {
 // end closes the piece and returns its length. The length seeds the CRC, so that a piece of all zeros fails it.
 func (e *encoder) end() int {
 	piece := e.bytes[e.start:]
-	binary.LittleEndian.PutUint32(piece, crc.Update(uint32(len(piece)), piece[crcBytes:]))
+	le.PutUint32(piece, crc.Update(uint32(len(piece)), piece[crcBytes:]))
 	return len(piece)
 }
 
@@ -51,7 +52,7 @@ func readPiece(meter host.Charger, file host.File, buffer []byte, offset int64) 
 		return nil, errors.Join(errors.New("it is cut short"), err)
 	}
 	meter.Charge(cost.ChecksumWALByte, len(buffer))
-	if binary.LittleEndian.Uint32(buffer) != crc.Update(uint32(len(buffer)), buffer[crcBytes:]) {
+	if le.Uint32(buffer) != crc.Update(uint32(len(buffer)), buffer[crcBytes:]) {
 		return nil, errDamaged
 	}
 	return buffer[crcBytes:], nil

@@ -1,11 +1,11 @@
 package pageindex
 
 import (
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"slices"
 
+	"walsim/engine/format/le"
 	"walsim/engine/format/pg"
 	"walsim/engine/format/wal"
 	"walsim/engine/host"
@@ -113,7 +113,7 @@ func encodeHead(file uint64, offset int64, length int) []byte {
 	var out encoder
 	out.begin()
 	for _, field := range []uint64{file, uint64(offset), uint64(length)} {
-		out.bytes = binary.LittleEndian.AppendUint64(out.bytes, field)
+		out.bytes = le.AppendUint64(out.bytes, field)
 	}
 	out.end()
 	return out.bytes
@@ -138,7 +138,7 @@ func ReadManifest(h host.Host, redo pg.LSN) (*Manifest, error) {
 	if err != nil {
 		return nil, err
 	}
-	field := func(i int) uint64 { return binary.LittleEndian.Uint64(head[8*i:]) }
+	field := func(i int) uint64 { return le.Uint64(head[8*i:]) }
 	in, err := readFilePiece(h, runPath(field(0)), int64(field(1)), field(2))
 	if err != nil {
 		return nil, err

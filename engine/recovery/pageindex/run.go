@@ -174,7 +174,7 @@ func (r *run) lookUp(meter host.Charger, id pg.PageID, s *Scratch) error {
 		return nil
 	}
 	return r.scanBlock(meter, r.fences[at], s, func(other pg.PageID, steps decoder) bool {
-		if other == id {
+		if other.Block == id.Block { // a block holds one fork
 			s.refs = r.decodeRefs(meter, s.refs, steps)
 		}
 		return other.Block < id.Block

@@ -53,6 +53,9 @@ func (s Set) Can(ability Ability) bool {
 	return false
 }
 
+// ReplaysByPage reports whether the set may replay a page's records apart from the rest of the WAL.
+func (s Set) ReplaysByPage() bool { return s.Can(DeferRedo | PromoteEarly) }
+
 // In is the part of the set that applies to a mode.
 func (s Set) In(mode Mode) Set {
 	for row, info := range Table {

@@ -3,7 +3,6 @@ package replay
 import (
 	"slices"
 
-	"walsim/engine/recovery/strategy"
 	"walsim/sim/machine/hardware"
 	"walsim/sim/machine/vfs"
 	"walsim/sim/pgdata/datadir"
@@ -17,7 +16,7 @@ var maxHeldWAL int64 = 1 * hardware.GiB
 // worthHolding reports whether reading the user's WAL again would be much of the work. A browser reads
 // files slowly, and a lane that replays page by page reads a page of WAL for every record.
 func worthHolding(in *datadir.Input, plan scenario.Plan, budget miniature.Budget) bool {
-	jumps := func(l scenario.LanePlan) bool { return l.Strategy.Can(strategy.DeferRedo | strategy.PromoteEarly) }
+	jumps := func(l scenario.LanePlan) bool { return l.Strategy.ReplaysByPage() }
 	return in.Bytes() <= maxHeldWAL && (budget == miniature.Browser || slices.ContainsFunc(plan.Lanes, jumps))
 }
 

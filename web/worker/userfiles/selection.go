@@ -82,37 +82,49 @@ func FromDrop(event js.Value, done func(Selection, error)) (cancel func()) {
 		}
 	}
 	w.next()
-	return func() { w.cancelled = true }
+	return func() { w.ended = true }
 }
 
-// walk visits file system entries one at a time, since each answers by callback.
+// walk visits file system entries, each of which answers by callback. It asks for
+// files without waiting for their answers, which take a millisecond each.
 type walk struct {
-	waiting   []js.Value
-	found     Selection
-	done      func(Selection, error)
-	cancelled bool
+	waiting    []js.Value
+	unanswered int // files that have their place in found, but are not there yet
+	listing    bool
+	found      Selection
+	done       func(Selection, error)
+	ended      bool
 }
 
 func (w *walk) next() {
-	switch {
-	case w.cancelled:
-	case len(w.found.Paths)+len(w.waiting) > MaxFiles:
+	if len(w.found.Paths)+len(w.waiting) > MaxFiles {
 		w.finish(errTooMany)
-	case len(w.waiting) == 0:
-		w.finish(nil)
-	default:
+	}
+	for len(w.waiting) > 0 && !w.listing && !w.ended {
 		entry := w.waiting[0]
 		w.waiting = w.waiting[1:]
 		path := strings.TrimPrefix(entry.Get("fullPath").String(), "/")
 		if entry.Get("isDirectory").Bool() {
+			w.listing = true
 			w.list(entry.Call("createReader"), path)
-			return
+		} else {
+			w.fetch(entry, path)
 		}
-		w.ask(entry, "file", path, func(file js.Value) {
-			w.found.add(path, file)
-			w.next()
-		})
 	}
+	if !w.listing && w.unanswered == 0 {
+		w.finish(nil)
+	}
+}
+
+func (w *walk) fetch(entry js.Value, path string) {
+	place := len(w.found.Paths)
+	w.found.add(path, js.Undefined())
+	w.unanswered++
+	w.ask(entry, "file", path, func(file js.Value) {
+		w.found.Files.Call("splice", place, 1, file) // Vugu's SetIndex cannot take a js.Value
+		w.unanswered--
+		w.next()
+	})
 }
 
 // list reads a folder in batches, of which the last is empty.
@@ -121,7 +133,8 @@ func (w *walk) list(reader js.Value, path string) {
 		for at := range batch.Length() {
 			w.waiting = append(w.waiting, batch.Index(at))
 		}
-		if batch.Length() == 0 || len(w.waiting) > MaxFiles || w.cancelled {
+		if batch.Length() == 0 || len(w.waiting) > MaxFiles || w.ended {
+			w.listing = false
 			w.next()
 		} else {
 			w.list(reader, path)
@@ -138,9 +151,10 @@ func (w *walk) ask(object js.Value, method, path string, then func(js.Value)) {
 }
 
 func (w *walk) finish(err error) {
-	if w.cancelled {
+	if w.ended {
 		return
 	}
+	w.ended = true
 	w.done(w.found, err)
 	browser.Refresh()
 }
