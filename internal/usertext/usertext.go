@@ -4,6 +4,8 @@ package usertext
 import (
 	"bytes"
 	"io"
+	"math"
+	"strconv"
 	"strings"
 
 	"golang.org/x/text/encoding/unicode"
@@ -39,4 +41,17 @@ func list(words []string, conjunction string) string {
 	}
 	last := len(words) - 1
 	return strings.Join(words[:last], ", ") + conjunction + words[last]
+}
+
+// Decimal writes a number with commas between its thousands.
+func Decimal(n float64, decimals int) string {
+	digits := strconv.FormatFloat(math.Abs(n), 'f', decimals, 64)
+	whole, _, _ := strings.Cut(digits, ".")
+	for at := len(whole) - 3; at > 0; at -= 3 {
+		digits = digits[:at] + "," + digits[at:]
+	}
+	if n < 0 && strings.Trim(digits, "0.") != "" {
+		return "-" + digits
+	}
+	return digits
 }

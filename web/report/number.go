@@ -4,7 +4,6 @@ package report
 
 import (
 	"math"
-	"strconv"
 	"strings"
 
 	"walsim/internal/usertext"
@@ -18,15 +17,15 @@ func Seconds(s float64) string {
 	case size < 0.0995:
 		return Number(s*1000) + " ms"
 	case size < 0.995:
-		return fixed(s, 2) + " s"
+		return usertext.Decimal(s, 2) + " s"
 	case size < 99.95:
-		return fixed(s, 1) + " s"
+		return usertext.Decimal(s, 1) + " s"
 	case size < 999.5:
-		return fixed(s, 0) + " s"
+		return usertext.Decimal(s, 0) + " s"
 	case size < 7200:
-		return fixed(s/60, 1) + " min"
+		return usertext.Decimal(s/60, 1) + " min"
 	}
-	return fixed(s/3600, 1) + " h"
+	return usertext.Decimal(s/3600, 1) + " h"
 }
 
 // Milliseconds is Seconds, for a latency.
@@ -45,17 +44,17 @@ func About(n int64) string {
 func Number(n float64) string {
 	size := math.Abs(n)
 	if size >= 9.95 || size == 0 {
-		return fixed(n, 0)
+		return usertext.Decimal(n, 0)
 	}
 	decimals := 1
 	for ; size < 0.995 && decimals < 6; size *= 10 {
 		decimals++
 	}
-	return strings.TrimSuffix(strings.TrimRight(fixed(n, decimals), "0"), ".")
+	return strings.TrimSuffix(strings.TrimRight(usertext.Decimal(n, decimals), "0"), ".")
 }
 
 // Count writes a whole number with its thousands set apart.
-func Count(n int64) string { return fixed(float64(n), 0) }
+func Count(n int64) string { return usertext.Decimal(float64(n), 0) }
 
 // Counted writes a count and its noun, which takes an "s" unless there is one.
 func Counted(n int64, noun string) string {
@@ -82,35 +81,23 @@ func Percent(share float64) string {
 	case share >= 0.995 && share < 1:
 		return ">99%"
 	}
-	return fixed(share*100, 0) + "%"
+	return usertext.Decimal(share*100, 0) + "%"
 }
 
 // Dollars writes money, with cents only where they matter.
 func Dollars(amount float64) string {
 	if amount < 9.995 {
-		return "$" + fixed(amount, 2)
+		return "$" + usertext.Decimal(amount, 2)
 	}
-	return "$" + fixed(amount, 0)
+	return "$" + usertext.Decimal(amount, 0)
 }
 
 // Times writes a ratio, such as "6.8 times". One that would round to 1 keeps two decimals.
 func Times(ratio float64) string {
 	if Number(ratio) == "1" {
-		return fixed(ratio, 2) + " times"
+		return usertext.Decimal(ratio, 2) + " times"
 	}
 	return Number(ratio) + " times"
-}
-
-func fixed(n float64, decimals int) string {
-	digits := strconv.FormatFloat(math.Abs(n), 'f', decimals, 64)
-	whole, _, _ := strings.Cut(digits, ".")
-	for at := len(whole) - 3; at > 0; at -= 3 {
-		digits = digits[:at] + "," + digits[at:]
-	}
-	if n < 0 && strings.Trim(digits, "0.") != "" {
-		return "-" + digits
-	}
-	return digits
 }
 
 // List joins words as a sentence does: "a, b and c".

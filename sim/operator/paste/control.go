@@ -12,13 +12,17 @@ var (
 	controlSetting = serverlog.NewPattern(`(?:(bytes\s+per\s+wal\s+segment|bytes\s+pro\s+wal-segment)|checkpoint's\s+full_page_writes)\W+(\w+)`)
 	controlState   = serverlog.NewPattern(`database\s+cluster\s+state\W+(in archive recovery|shut down in recovery|shut down)`)
 	// serverVersion is the setting, or what version() returns.
-	serverVersion = serverlog.NewPattern(`^\W*(?:server_version\W+|postgresql )(\d{1,2})\.\d+(?:\s*$|\s*[|(,'"]| on )`)
-	controlBlock  = serverlog.NewPattern(`database\s+block\s+size\W+(\d+)`)
+	serverVersion    = serverlog.NewPattern(`^\W*(?:server_version\W+|postgresql )(\d{1,2})\.\d+(?:\s*$|\s*[|(,'"]| on )`)
+	controlChecksums = serverlog.NewPattern(`(?:data\s+page\s+checksum\s+version|datenseitenprüfsummenversion)\W+([01])\b`)
+	controlBlock     = serverlog.NewPattern(`database\s+block\s+size\W+(\d+)`)
 )
 
 // readControlLine takes a line in lower case, and reports whether it is one of pg_controldata's.
 func (r *reader) readControlLine(line string) bool {
 	if usertext.ContainsAny(line, "version", "postgresql ") && r.readVersion(line) {
+		return true
+	}
+	if usertext.ContainsAny(line, "checksum", "prüfsumme") && r.readChecksums(line) {
 		return true
 	}
 	if !usertext.ContainsAny(line, "checkpoint", "segment", "cluster", "block") {
@@ -49,6 +53,14 @@ func (r *reader) readVersion(line string) bool {
 	m := serverVersion().FindStringSubmatch(line)
 	if m != nil {
 		r.serverVersion, _ = strconv.Atoi(m[1])
+	}
+	return m != nil
+}
+
+func (r *reader) readChecksums(line string) bool {
+	m := controlChecksums().FindStringSubmatch(line)
+	if m != nil {
+		r.assign("data_checksums", m[1])
 	}
 	return m != nil
 }

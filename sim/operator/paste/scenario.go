@@ -9,6 +9,7 @@ import (
 
 	"walsim/engine/config"
 	"walsim/engine/format/pg"
+	"walsim/internal/usertext"
 	"walsim/sim/operator/diagnosis"
 	"walsim/sim/scenario"
 )
@@ -126,7 +127,7 @@ func (f *Facts) allowForVersion() {
 	for _, old := range []struct {
 		before         int
 		setting, value string
-	}{{18, "maintenance_io_concurrency", "10"}, {15, "recovery_prefetch", "off"}, {14, "checkpoint_completion_target", "0.5"}} {
+	}{{18, "data_checksums", "off"}, {18, "maintenance_io_concurrency", "10"}, {15, "recovery_prefetch", "off"}, {14, "checkpoint_completion_target", "0.5"}} {
 		if newest < old.before && f.Settings[old.setting] == "" {
 			f.keep(old.setting, old.value, "as in "+name)
 		}
@@ -164,10 +165,4 @@ func summary(a diagnosis.Attempt) string {
 	return strings.Join(parts, ", ")
 }
 
-func grouped(number int64) string {
-	digits := fmt.Sprint(number)
-	for at := len(digits) - 3; at > 0; at -= 3 {
-		digits = digits[:at] + "," + digits[at:]
-	}
-	return digits
-}
+func grouped(number int64) string { return usertext.Decimal(float64(number), 0) }

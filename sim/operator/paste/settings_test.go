@@ -57,15 +57,30 @@ func TestAlterSystemsFileWins(t *testing.T) {
 	}
 }
 
-const controlData = "Latest checkpoint location:           3/2000060\nLatest checkpoint's REDO location:    3/2000028\nLatest checkpoint's full_page_writes: off\nBytes per WAL segment:                67108864\n"
+const controlData = "Latest checkpoint location:           3/2000060\nLatest checkpoint's REDO location:    3/2000028\nLatest checkpoint's full_page_writes: off\nBytes per WAL segment:                67108864\nData page checksum version:           0\n"
 
 func TestControlDataGivesAStartAndAsksForTheRest(t *testing.T) {
 	quoted, _ := json.Marshal(controlData)
 	for _, text := range []string{controlData, "INFO: pg_controldata:\n  " + strings.ReplaceAll(controlData, "\n", "\n  "), string(quoted), `{"msg":"x","out":` + string(quoted) + "}"} {
 		facts := mustRead(t, text)
 		s, notes, err := facts.Scenario()
-		if err != nil || facts.Redo != 0x302000028 || s.Get("wal_segment_size") != "64MB" || s.Get("full_page_writes") != "off" || s.Crash.AfterWALBytes != 0 || len(OfKind(notes, Missing)) != 1 {
+		if err != nil || facts.Redo != 0x302000028 || s.Get("wal_segment_size") != "64MB" || s.Get("full_page_writes") != "off" || s.Get("data_checksums") != "off" || s.Crash.AfterWALBytes != 0 || len(OfKind(notes, Missing)) != 1 {
 			t.Errorf("got %+v, %v from %s", facts, err, text)
+		}
+	}
+}
+
+func TestAnOlderServerHasNoChecksumsUnlessItSaysSo(t *testing.T) {
+	for text, want := range map[string]string{
+		"server_version = 18.1\n":                                "on",
+		"server_version = 17.4\n":                                "off",
+		"server_version = 17.4\nData page checksum version: 1\n": "on",
+		"server_version = 17.4\ndata_checksums | on\n":           "on",
+		"server_version = 18.1\nDatenseitenprüfsummenversion: 0": "off",
+	} {
+		s, _, err := mustRead(t, "shared_buffers = 1GB\n"+text).Scenario()
+		if got := s.Get("data_checksums"); err != nil || got != want {
+			t.Errorf("%q gives %s, %v", text, got, err)
 		}
 	}
 }
