@@ -67,10 +67,11 @@ func (w *Workers) Run(where Placement, request RunRequest, plan scenario.Plan, e
 	crash.Lanes = nil
 	fits := FitsTwice(plan)
 	maySplit := where == OnBoth && !request.NoLanes
+	if fits && w.lastSoloCrash != nil && !w.lastSoloCrash.Equal(crash) {
+		w.primary.Release() // only a new worker gives memory back
+		w.lastSoloCrash = nil
+	}
 	if fits && maySplit && worthSplitting(plan) {
-		if w.lastSoloCrash != nil && !w.lastSoloCrash.Equal(crash) {
-			w.primary.Release() // only a new worker gives memory back
-		}
 		w.lastSoloCrash = nil
 		return w.startSplit(request, len(plan.Lanes), event, done)
 	}
