@@ -19,6 +19,9 @@ type Log struct {
 
 // Add writes a line.
 func (l *Log) Add(at host.Time, level, message string) {
+	if len(l.Lines) == maxLogLines-1 {
+		level, message = "NOTICE", "walsim leaves out the rest of this log"
+	}
 	if len(l.Lines) < maxLogLines {
 		l.Lines = append(l.Lines, result.LogLine{AtS: l.Factor.Seconds(at), Level: level, Message: message})
 	}
