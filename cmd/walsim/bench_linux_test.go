@@ -47,7 +47,8 @@ func (w *stopwatch) attempt(name string, cmd *exec.Cmd) (stdout []byte, err erro
 	var stderr strings.Builder
 	cmd.Stderr = &stderr
 	began := time.Now()
-	if stdout, err = cmd.Output(); err != nil {
+	stdout, err = cmd.Output()
+	if err != nil {
 		err = fmt.Errorf("%v: %w\n%s", cmd.Args, err, &stderr)
 	}
 	if cmd.ProcessState == nil {

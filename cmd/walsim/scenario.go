@@ -31,7 +31,8 @@ func (c scenarioFlags) applyTo(env *environment, s scenario.Scenario) (_ scenari
 	if len(c.Strategy) > 0 {
 		s = s.WithStrategies(c.Strategy...)
 	}
-	if s, err = env.changed(s, c.Set); err == nil && c.Shrink != "" {
+	s, err = env.changed(s, c.Set)
+	if err == nil && c.Shrink != "" {
 		s, err = s.Set("shrink", c.Shrink)
 	}
 	if err == nil {

@@ -41,7 +41,8 @@ func (c *tortureCommand) Run(env *environment) error {
 			progress.show(result.Progress{Stage: fmt.Sprintf("%d seeds passed", done), Done: float64(done) / float64(c.Seeds)})
 		},
 	})
-	if progress.clear(); err != nil {
+	progress.clear()
+	if err != nil {
 		return err
 	}
 	failure := report.Failure

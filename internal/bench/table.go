@@ -77,7 +77,8 @@ func (l line) cells(measured []measurement) [4]string {
 	if l.beside != "" {
 		peer, peerOK := l.peer.among(measured)
 		score, target, atLeast = peer.value/ours.value, digits(l.target)+"×", true
-		if ok = ok && peerOK; ok {
+		ok = ok && peerOK
+		if ok {
 			beside, reached = beside+": "+peer.String(), reached+", "+digits(score)+"×"
 		}
 	}

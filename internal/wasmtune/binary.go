@@ -57,7 +57,8 @@ func (r *reader) sized() []byte { return r.take(r.number()) }
 func (r *reader) number() (value int) {
 	for shift := 0; ; shift += 7 {
 		b := r.byte()
-		if value |= int(b&0x7f) << shift; b < 0x80 {
+		value |= int(b&0x7f) << shift
+		if b < 0x80 {
 			return value
 		}
 	}

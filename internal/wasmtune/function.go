@@ -115,7 +115,8 @@ func (p *parser) parseBlock(number int) bool {
 				return false
 			}
 		}
-		if b.steps = append(b.steps, s); s.op == opEnd {
+		b.steps = append(b.steps, s)
+		if s.op == opEnd {
 			p.simplifyIf(b)
 		}
 	}
@@ -125,7 +126,8 @@ func (p *parser) parseBlock(number int) bool {
 	if len(b.steps) > 0 {
 		last = b.steps[len(b.steps)-1]
 	}
-	switch p.afterCall = calls > 0 && last.to == unwind; {
+	p.afterCall = calls > 0 && last.to == unwind
+	switch {
 	case last.op == opBr || last.op == opReturn:
 	case number == len(p.blocks)-1:
 		b.steps = append(b.steps, step{instruction{bytes: []byte{opUnreachable}}, onward})

@@ -47,7 +47,8 @@ func nestLoops(blocks []*block) (*region, bool) {
 		loop := &region{first: head, parts: []*region{regions[head]}}
 		for len(pending) > 0 {
 			b := outermost(pending[0])
-			if pending = pending[1:]; rank[b] < rank[head] {
+			pending = pending[1:]
+			if rank[b] < rank[head] {
 				return nil, false
 			}
 			if b != head {

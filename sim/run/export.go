@@ -22,7 +22,8 @@ func walk(files host.FS, dir string, visit func(string, host.File) error) error 
 			continue
 		}
 		var file host.File
-		if file, err = files.Open(name); err == nil {
+		file, err = files.Open(name)
+		if err == nil {
 			err = visit(name, file)
 			file.Close()
 		}

@@ -111,7 +111,8 @@ func (l *lane) play(ctx context.Context) {
 	l.result.StartedS = l.factor.Seconds(l.started - l.origin)
 	for _, again := range plan.Again {
 		l.live(l.booted.At + again.After)
-		if l.seek(again.Inside, c.plan.Seed, l.attend); !l.alive() {
+		l.seek(again.Inside, c.plan.Seed, l.attend)
+		if !l.alive() {
 			break
 		}
 		l.start(ctx, l.crashAgain(again.Kind), l.Time())
@@ -217,7 +218,8 @@ func (l *lane) live(crashAt host.Time) {
 		if l.paused != nil {
 			until = l.paused.bound(until)
 		}
-		if l.Run(until); l.series != nil && l.Time() >= l.series.Next {
+		l.Run(until)
+		if l.series != nil && l.Time() >= l.series.Next {
 			l.sample()
 		}
 		if l.resumed && crashAt == host.Never && l.paused == nil { // no recovery or probe will read it

@@ -74,7 +74,8 @@ func (p *pausedLane) lookUp(account int32) {
 			q.Found, q.Balance, q.Ms, answered = ok, found.Balance, milliseconds(b.Now()-q.start), true
 			instance.Pause()
 		})
-		if p.runUntil(host.Never, func() bool { return answered || p.instance != instance }); p.ended && p.instance == instance {
+		p.runUntil(host.Never, func() bool { return answered || p.instance != instance })
+		if p.ended && p.instance == instance {
 			p.await(&answered)
 		}
 	}

@@ -57,7 +57,8 @@ func newPausedLane(c *crash, plan lanePlan) *pausedLane {
 	})
 	p.close = func() {
 		cancel()
-		if stop(); p.lane != nil {
+		stop()
+		if p.lane != nil {
 			p.lane.close()
 		}
 	}
@@ -82,7 +83,8 @@ func (p *pausedLane) mayStop() {
 
 // bound is called between runs of the machine, and says how far the next may go.
 func (p *pausedLane) bound(until host.Time) host.Time {
-	if p.mayStop(); p.until != host.Never && p.origin+p.until > p.Time() {
+	p.mayStop()
+	if p.until != host.Never && p.origin+p.until > p.Time() {
 		return min(until, p.origin+p.until)
 	}
 	return until

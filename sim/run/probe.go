@@ -94,7 +94,8 @@ func (s *Session) probePlan(ctx context.Context, full scenario.Plan, request pro
 			progress.lane(request.Lane, plan.Lanes[request.Lane].Label, p.walShare())
 			return p.isAt(to) || ctx.Err() != nil
 		})
-		if p.asked = (instant{}); ctx.Err() != nil {
+		p.asked = (instant{})
+		if ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
 		p.asked, s.moment = to, p.describe(to)
@@ -135,7 +136,8 @@ func (s *Session) answer(request probe.Request) (answer *probe.Answer, err error
 	}
 	if s.historyOf != files {
 		s.history, s.historyOf = nil, nil
-		if s.history, err = pageinspect.NewHistory(files.Clone().FS(), s.crash.workload); err != nil {
+		s.history, err = pageinspect.NewHistory(files.Clone().FS(), s.crash.workload)
+		if err != nil {
 			return nil, err
 		}
 		s.historyOf = files
@@ -143,7 +145,8 @@ func (s *Session) answer(request probe.Request) (answer *probe.Answer, err error
 	answer = new(s.moment)
 	answer.Forks, answer.LookUps = s.history.Forks(), p.done
 	if step := answer.Step; step != nil && request.Page == nil && request.Record == 0 {
-		if request.Record = step.LSN; step.Page != nil {
+		request.Record = step.LSN
+		if step.Page != nil {
 			request.Page = new(step.Page.ID())
 		}
 	}
@@ -166,7 +169,8 @@ func (p *pausedLane) present(id pg.PageID) pageinspect.Present {
 	} else {
 		now.Where = "shared buffers"
 	}
-	if now.Bytes = p.server.Buffer(id); now.Bytes != nil {
+	now.Bytes = p.server.Buffer(id)
+	if now.Bytes != nil {
 		return now
 	}
 	now.Bytes = pageinspect.Read(smgr.New(host.Untimed(p.Peek())), id)

@@ -26,7 +26,8 @@ func newProbed(t *testing.T, s scenario.Scenario) *probed {
 	p := &probed{t: t, scenario: s}
 	t.Cleanup(p.session.Close)
 	var err error
-	if p.Result, err = p.session.Run(t.Context(), s, Options{Trace: true}); err != nil {
+	p.Result, err = p.session.Run(t.Context(), s, Options{Trace: true})
+	if err != nil {
 		t.Fatal(err)
 	}
 	return p
@@ -138,7 +139,8 @@ func TestAnAnswerDoesNotDependOnTheQuestionsBefore(t *testing.T) {
 		answers = append(answers, p.ask(request))
 	}
 	for i, request := range requests {
-		if p.session.dropLane(); !reflect.DeepEqual(p.ask(request), answers[i]) {
+		p.session.dropLane()
+		if !reflect.DeepEqual(p.ask(request), answers[i]) {
 			t.Errorf("request %d has two answers", i)
 		}
 	}

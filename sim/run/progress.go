@@ -25,7 +25,8 @@ func (p *progress) set(part int, stage string, done float64) {
 	for _, done := range p.parts {
 		total += done
 	}
-	if total /= float64(len(p.parts)); p.report != nil && (total >= p.reported+1.0/progressSteps || total == 1 && p.reported < 1) {
+	total /= float64(len(p.parts))
+	if p.report != nil && (total >= p.reported+1.0/progressSteps || total == 1 && p.reported < 1) {
 		p.reported = total
 		p.report(result.Progress{Stage: stage, Done: total})
 	}

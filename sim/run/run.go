@@ -147,7 +147,8 @@ func (s *Session) finish(ctx context.Context, outcome *result.Result, plan scena
 		reporting.Lock()
 		defer reporting.Unlock()
 		recovery.Label = plan.Lanes[i].Label
-		if recoveries[i] = recovery; options.Lane != nil {
+		recoveries[i] = recovery
+		if options.Lane != nil {
 			options.Lane(i, recovery)
 		}
 	}

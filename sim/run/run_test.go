@@ -76,7 +76,8 @@ type countdown struct {
 }
 
 func (c *countdown) Err() error {
-	if c.left--; c.left < 0 {
+	c.left--
+	if c.left < 0 {
 		return context.Canceled
 	}
 	return nil
@@ -114,7 +115,8 @@ func TestThePageMapSaysWhoRecoveredEachPage(t *testing.T) {
 	for i, lane := range r.Recoveries {
 		by := map[result.Recoverer]int{}
 		for _, cell := range lane.Trace.Cells {
-			if by[cell.By]++; cell.StartS > cell.DoneS || cell.DoneS > lane.FullyRecoveredS {
+			by[cell.By]++
+			if cell.StartS > cell.DoneS || cell.DoneS > lane.FullyRecoveredS {
 				t.Fatalf("%s: %+v, in a lane that is fully recovered at %v", lane.Label, cell, lane.FullyRecoveredS)
 			}
 		}

@@ -75,7 +75,8 @@ func TestAMiniatureTooShortForInstantHoldsTheFullSizeDrain(t *testing.T) {
 	full := at("shrink=1")
 	for _, shrink := range []string{"shrink=4", "shrink=20"} {
 		small := at(shrink)
-		if requireTimesHeld(t, full, small); small.FullyRecoveredHighS == 0 {
+		requireTimesHeld(t, full, small)
+		if small.FullyRecoveredHighS == 0 {
 			t.Errorf("with %s there is no range", shrink)
 		}
 	}

@@ -73,7 +73,8 @@ func (l *lane) verifyOpening() {
 
 // verifyToTheEnd checks the recovered server, shuts it down, and checks the next.
 func (l *lane) verifyToTheEnd() {
-	if l.stopClients(); !l.await(&l.ended) {
+	l.stopClients()
+	if !l.await(&l.ended) {
 		return
 	}
 	if l.deferring || l.commits > 0 {
@@ -91,7 +92,8 @@ func (l *lane) verifyToTheEnd() {
 	if l.ledger == nil && finished == nil {
 		return
 	}
-	if l.server.Shutdown(); !l.await(&l.shutDown) {
+	l.server.Shutdown()
+	if !l.await(&l.shutDown) {
 		return
 	}
 	if finished != nil {

@@ -159,7 +159,8 @@ func (j *janitor) drop(h *handle) {
 	j.begin()
 	if h.Heap.Database == database || j.oneIn(2) {
 		j.statement()
-		if h.drop(); !j.end() {
+		h.drop()
+		if !j.end() {
 			return
 		}
 	} else {

@@ -48,7 +48,8 @@ func (c *client) work() {
 		c.dropTables()
 	}
 	if s.loading {
-		if c.awaitLoad(); s.env.Restarts == 0 {
+		c.awaitLoad()
+		if s.env.Restarts == 0 {
 			return
 		}
 	}

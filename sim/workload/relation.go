@@ -42,7 +42,8 @@ func (l *tableLock) enter(s host.Scheduler) {
 }
 
 func (l *tableLock) leave(s host.Scheduler) {
-	if l.users--; l.users == 0 {
+	l.users--
+	if l.users == 0 {
 		l.changed.Broadcast(s)
 	}
 }

@@ -60,14 +60,16 @@ func (w *Workload) Start(l *ledger.Ledger, env Env) *Session {
 	s := w.newSession(l, env)
 	s.accounts, s.due = newAccountKeys(w.plan), env.Scheduler.Now()
 	s.loading = w.plan.Kind == scenario.Load
-	if s.working = env.Clients; s.loading && env.Restarts == 0 {
+	s.working = env.Clients
+	if s.loading && env.Restarts == 0 {
 		s.working = 1
 	}
 	s.clients = s.working
 	for number := range s.working {
 		s.connect(ClientProcess, number, func(c *client) {
 			c.work()
-			if s.working--; s.working == 0 {
+			s.working--
+			if s.working == 0 {
 				s.choresDue.Broadcast(c)
 			}
 		})
@@ -93,7 +95,8 @@ func (s *Session) connect(name string, number int, body func(*client)) {
 	s.running++
 	s.env.Connect(name, func(backend access.Backend) {
 		body(s.newClient(backend, number))
-		if s.running--; s.running == 0 && s.env.Done != nil {
+		s.running--
+		if s.running == 0 && s.env.Done != nil {
 			s.env.Done()
 		}
 	})
@@ -145,7 +148,8 @@ func (s *Session) awaitCommits(c *client, n int64) bool {
 
 // acknowledged reports a commit to the session's owner and to the chores.
 func (s *Session) acknowledged(c *client, commitBegan host.Time) {
-	if s.committed++; s.committed == s.choresAt {
+	s.committed++
+	if s.committed == s.choresAt {
 		s.choresDue.Broadcast(c)
 	}
 	if now := c.Now(); s.env.Committed != nil {

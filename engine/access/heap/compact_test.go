@@ -32,7 +32,8 @@ func TestCompactStacksTuplesInLinePointerOrder(t *testing.T) {
 				}
 			}
 			want.SetUpper(upper)
-			if trimLinePointers(&want, 0); !compact(p) || *p != want {
+			trimLinePointers(&want, 0)
+			if !compact(p) || *p != want {
 				t.Fatalf("seed %d: the page is not as moving each tuple by itself leaves it", seed)
 			}
 		}

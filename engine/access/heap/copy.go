@@ -83,7 +83,8 @@ func (l *Loader) Add(batch []Tuple) {
 		}
 		t.moveTo(l.block)
 		t.pinMap(newPage, t.current.ID)
-		if batch = batch[l.fill(t.current, by, batch):]; len(batch) > 0 {
+		batch = batch[l.fill(t.current, by, batch):]
+		if len(batch) > 0 {
 			l.block++
 		}
 	}

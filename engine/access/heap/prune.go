@@ -42,7 +42,8 @@ func (t *Table) prune(buffer *access.Buffer, horizon pg.XID, op uint8) {
 		id, state := p.ItemID(offset), live
 		if id.State() == page.Normal && !hintedLive(p, id) {
 			if tuple := At(p, offset); tuple != nil {
-				if state = check.vacuumStatus(tuple, horizon); state == recentlyDead || state == deleteInProgress {
+				state = check.vacuumStatus(tuple, horizon)
+				if state == recentlyDead || state == deleteInProgress {
 					nextPrune = older(nextPrune, tuple.Xmax())
 				}
 			}

@@ -37,7 +37,8 @@ func loaded() *accesstest.Database {
 func increment(b *accesstest.Backend, table *Table, n int) {
 	b.StartStatement()
 	for row := range table.Scan() {
-		if n--; n < 0 {
+		n--
+		if n < 0 {
 			row = table.Claim(row.TID)
 			table.Update(row, counter(le.Uint32(row.Tuple.Data())+1), false)
 			table.Release()

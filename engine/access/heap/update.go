@@ -135,7 +135,8 @@ func (t *Table) Update(row Row, tuple Tuple, indexedChange bool) (tid pg.TID, ho
 	}
 	samePage := target.ID.Block == old.ID.Block
 	op := uint8(opUpdate)
-	if record.hot = samePage && !indexedChange; record.hot {
+	record.hot = samePage && !indexedChange
+	if record.hot {
 		op, header = opHOTUpdate, header|heapOnly
 	}
 

@@ -132,7 +132,8 @@ func (t *Table) Truncate() bool {
 	blocks := t.backend.Blocks(t.main())
 	keep := blocks
 	for ; keep > 0; keep-- {
-		if t.moveTo(keep - 1); !isEmpty(t.current.Page) {
+		t.moveTo(keep - 1)
+		if !isEmpty(t.current.Page) {
 			break
 		}
 	}

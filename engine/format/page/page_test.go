@@ -13,17 +13,20 @@ func TestVectorAndPortableChecksumsAgree(t *testing.T) {
 	_, _ = rand.NewChaCha8([32]byte{}).Read(p[:])
 	fast, portable := checksumSeeds, checksumSeeds
 	mixRows(&fast, &p)
-	if mixRowsPortably(&portable, &p); fast != portable {
+	mixRowsPortably(&portable, &p)
+	if fast != portable {
 		t.Errorf("%x and %x", fast, portable)
 	}
 }
 
 func TestVerifyNoticesDamage(t *testing.T) {
 	var p Page
-	if p.SetChecksum(3); p != (Page{}) || p.Verify(3) != nil {
+	p.SetChecksum(3)
+	if p != (Page{}) || p.Verify(3) != nil {
 		t.Error("a new page must stay zero, and be valid")
 	}
-	if p[5000] = 1; p.Verify(3) == nil {
+	p[5000] = 1
+	if p.Verify(3) == nil {
 		t.Error("a page with only its header zeroed passes")
 	}
 	p.Init(16)
@@ -38,7 +41,8 @@ func TestVerifyNoticesDamage(t *testing.T) {
 		}
 		p[at] ^= 0x10
 	}
-	if p.SetLower(p.Upper() + 4); p.VerifyHeader() == nil {
+	p.SetLower(p.Upper() + 4)
+	if p.VerifyHeader() == nil {
 		t.Error("lower above upper passes")
 	}
 }

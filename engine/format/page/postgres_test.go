@@ -21,7 +21,8 @@ func TestChecksumsMatchPostgreSQLs(t *testing.T) {
 		}
 		stamped := *p
 		stamped.SetUint16(8, 0)
-		if stamped.SetChecksum(block); stamped != *p {
+		stamped.SetChecksum(block)
+		if stamped != *p {
 			t.Fatalf("block %d is stamped %d, not %d", block, stamped.Uint16(8), p.Uint16(8))
 		}
 	}

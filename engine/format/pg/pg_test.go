@@ -19,7 +19,8 @@ func TestPageMapAgreesWithAMap(t *testing.T) {
 		if got := m.Get(id); got != want[id] {
 			t.Fatalf("%s holds %d, not %d", id, got, want[id])
 		}
-		if *m.At(id), want[id] = step, step; step%4 == 0 {
+		*m.At(id), want[id] = step, step
+		if step%4 == 0 {
 			*m.At(id) = 0
 			delete(want, id)
 		}

@@ -117,7 +117,8 @@ func (e *Encoder) addImage(h []byte, p *page.Page, standard bool) (size int) {
 		e.payload, flags = append(e.payload[:start], packed...), flags|byte(LZ4)
 	}
 	le.PutUint32(h, uint32(len(e.payload)-start)|uint32(holeStart)<<16)
-	if h[4] = flags; !compressed {
+	h[4] = flags
+	if !compressed {
 		return 5
 	}
 	le.PutUint16(h[5:], uint16(holeEnd-holeStart))

@@ -60,7 +60,8 @@ func (c *pageCounter) add(id *pg.PageID) *ForkStats {
 	if slot.references == 0 {
 		slot = c.claim(slot, *guess, id.Block)
 	}
-	if fork.References++; slot.references < math.MaxUint32 {
+	fork.References++
+	if slot.references < math.MaxUint32 {
 		slot.references++
 	}
 	return fork
@@ -68,7 +69,8 @@ func (c *pageCounter) add(id *pg.PageID) *ForkStats {
 
 // claim gives a page the free slot that was found for it, or another if the table has to grow.
 func (c *pageCounter) claim(slot *pageSlot, fork uint32, block pg.BlockNumber) *pageSlot {
-	if c.used++; c.used*4 > len(c.slots)*3 {
+	c.used++
+	if c.used*4 > len(c.slots)*3 {
 		c.grow()
 		slot = c.slot(fork, block)
 	}

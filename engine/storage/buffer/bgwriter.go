@@ -47,7 +47,8 @@ func (w *backgroundWriter) round() {
 		smooth(&w.smoothedDensity, float64(passed)/float64(taken))
 	}
 	// The estimate of buffers wanted rises at once, and falls slowly.
-	if w.smoothedAlloc = max(w.smoothedAlloc, float64(taken)); w.smoothedAlloc > float64(taken) {
+	w.smoothedAlloc = max(w.smoothedAlloc, float64(taken))
+	if w.smoothedAlloc > float64(taken) {
 		smooth(&w.smoothedAlloc, float64(taken))
 	}
 

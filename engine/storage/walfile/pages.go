@@ -86,8 +86,10 @@ func (s *pageReader) entered(segment uint64, addr pg.LSN, err error) error {
 }
 
 func (s *pageReader) visit(segment uint64) (file host.File, err error) {
-	if file = s.visited[segment]; file == nil {
-		if file, err = s.Source.Open(segment); err == nil {
+	file = s.visited[segment]
+	if file == nil {
+		file, err = s.Source.Open(segment)
+		if err == nil {
 			s.visited[segment] = file
 		}
 	}

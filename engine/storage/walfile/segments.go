@@ -103,8 +103,10 @@ func (s *Segments) Preallocate(lsn pg.LSN, bytes int64) (made int64, err error) 
 func (s *Segments) make(segment uint64) (made bool, err error) {
 	defer s.host.End(s.host.Begin(host.HandlingSegment))
 	s.installing.Lock(s.host, host.WaitSync)
-	if made = !s.exists(segment); made {
-		if err = s.fillTemporary(); err == nil {
+	made = !s.exists(segment)
+	if made {
+		err = s.fillTemporary()
+		if err == nil {
 			s.install(temporaryPath, segment)
 		} else {
 			err = errors.Join(err, s.host.Remove(temporaryPath))

@@ -82,7 +82,8 @@ func (l *Log) Clone() *Log {
 
 func (l *Log) page(number uint32) *logPage {
 	if l.last == nil || l.last.number != number {
-		if l.last = l.pages[number]; l.last == nil {
+		l.last = l.pages[number]
+		if l.last == nil {
 			l.last = &logPage{number: number}
 			l.pages[number] = l.last
 		}

@@ -41,7 +41,8 @@ type Ending struct {
 
 // DraftEnding fills d with the record that ends a transaction at a time, in microseconds.
 func DraftEnding(d *wal.Draft, outcome Outcome, time int64, drops []pg.Rel) *wal.Draft {
-	if d.Reset(wal.RmgrTransaction, opCommit); outcome == Aborted {
+	d.Reset(wal.RmgrTransaction, opCommit)
+	if outcome == Aborted {
 		d.Info = opAbort
 	}
 	d.Main = le.AppendUint64(d.Main, uint64(time))

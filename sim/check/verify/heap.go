@@ -125,7 +125,8 @@ func (t *tableCheck) scanPage(id pg.PageID, p *page.Page) {
 			if !knowsRoots {
 				t.findRoots(census)
 			}
-			if root, knowsRoots = t.roots[offset], true; root == 0 {
+			root, knowsRoots = t.roots[offset], true
+			if root == 0 {
 				t.tupleProblem(offset, "is visible, but on no HOT chain")
 				continue
 			}

@@ -51,7 +51,8 @@ func checkRows(c *checker, contents *ledger.Contents) *tableCheck {
 	before := c.findings
 	t := newTableCheck(c, contents)
 	c.checkSubject(t.Name, func() {
-		if t.scanHeap(); t.Keyless && !t.incomplete {
+		t.scanHeap()
+		if t.Keyless && !t.incomplete {
 			t.compareKeyless()
 		}
 	})
@@ -62,7 +63,8 @@ func checkRows(c *checker, contents *ledger.Contents) *tableCheck {
 	t = newTableCheck(c, contents)
 	t.keysFound = make([]bool, int(t.MaxKey())+1)
 	c.checkSubject(t.Name, func() {
-		if t.scanHeap(); !t.incomplete && t.expected < t.Count() {
+		t.scanHeap()
+		if !t.incomplete && t.expected < t.Count() {
 			t.nameMissingKeys()
 		}
 	})
@@ -126,7 +128,8 @@ func (t *tableCheck) lookUpRow(offset pg.Offset) {
 		t.tupleProblem(offset, "is a second visible row with key %d", key)
 	default:
 		t.keysFound[key] = true
-		if t.expected++; want != t.row {
+		t.expected++
+		if want != t.row {
 			t.tupleProblem(offset, "is %v, but %s %v", row, t.source(key), want[:t.Columns])
 		}
 	}

@@ -93,7 +93,8 @@ func (w *treeWalk) walkNode(id pg.PageID, n btree.Node, above btree.Entry) btree
 		if e.Compare(above) <= 0 {
 			pg.Raisef("item %d, with key %d, is out of order", offset, e.Key)
 		}
-		if above = e; leaf {
+		above = e
+		if leaf {
 			w.visit(id, []btree.LeafEntry{{Entry: e, Killed: n.ItemID(offset).State() == page.Dead}})
 		} else {
 			w.children = append(w.children, downlink{n.Downlink(offset), e})

@@ -120,7 +120,8 @@ var errUnreadable = errors.New("a read fails")
 
 func (c *checker) failed(err error) {
 	listed := !c.full()
-	if c.problem("%v", err); listed && errors.Is(err, errUnreadable) {
+	c.problem("%v", err)
+	if listed && errors.Is(err, errUnreadable) {
 		c.unreadable = append(c.unreadable, c.problems[len(c.problems)-1])
 	}
 }

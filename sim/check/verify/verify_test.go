@@ -89,7 +89,8 @@ func TestASoundDatabasePassesAtEveryPause(t *testing.T) {
 	for _, kind := range []scenario.WorkloadKind{scenario.TPCBLike, scenario.IndexedUpdate, scenario.Truncating, scenario.Churn} {
 		pauses := 0
 		play(t, kind, 150, func(h history) {
-			if pauses++; pauses%37 != 0 {
+			pauses++
+			if pauses%37 != 0 {
 				return
 			}
 			if report := Check(h.after, h.told); len(report.Problems) > 0 {
@@ -179,7 +180,8 @@ func TestACommitInDoubtIsWhollyThereOrWhollyAbsent(t *testing.T) {
 			b.StartStatement()
 			tx := told.Begin()
 			for i := range int32(2) {
-				if tx.Insert(rel, ledger.Row{}); i < test.stored {
+				tx.Insert(rel, ledger.Row{})
+				if i < test.stored {
 					heap.Open(b, rel).Insert(heap.Shape{Columns: 1}.New(4))
 				}
 			}

@@ -39,7 +39,8 @@ type processor struct {
 
 func newProcessor(h hardware.Host, scale hardware.Scale) processor {
 	c := processor{freeAt: make([]host.Time, h.Cores), quota: h.CPUQuota, quotaSlack: quotaPeriod / host.Time(scale.Volume)}
-	if c.quantum = quantum; h.CPUSpeed > quantumSpeed {
+	c.quantum = quantum
+	if h.CPUSpeed > quantumSpeed {
 		c.quantum = cost.Femtoseconds(float64(quantum) / h.CPUSpeed)
 	}
 	for scope := range scopes {

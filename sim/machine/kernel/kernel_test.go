@@ -112,7 +112,8 @@ func TestRunStopsAndGoesOn(t *testing.T) {
 	k.Spawn("ticker", func() {
 		for ticks < 10 {
 			k.Park(host.WaitIdle, host.Time(ticks+1)*ms)
-			if ticks++; ticks == 5 {
+			ticks++
+			if ticks == 5 {
 				k.Pause()
 			}
 		}
@@ -121,7 +122,8 @@ func TestRunStopsAndGoesOn(t *testing.T) {
 		until host.Time
 		ticks int
 	}{{3*ms + 500_000, 3}, {host.Never, 5}, {host.Never, 10}} {
-		if k.Run(step.until); ticks != step.ticks || step.until != host.Never && k.Now() != step.until {
+		k.Run(step.until)
+		if ticks != step.ticks || step.until != host.Never && k.Now() != step.until {
 			t.Errorf("Run(%d) ended at %d after %d ticks, want %d", step.until, k.Now(), ticks, step.ticks)
 		}
 	}
@@ -198,7 +200,8 @@ func TestAFastCoreStillGivesOthersTheirTurn(t *testing.T) {
 		}
 	})
 	k.Spawn("waiter", func() { seen = statements })
-	if k.Run(host.Never); statements != 100 || seen > 5 {
+	k.Run(host.Never)
+	if statements != 100 || seen > 5 {
 		t.Errorf("the waiter ran after %d of %d statements", seen, statements)
 	}
 }

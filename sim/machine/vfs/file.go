@@ -68,7 +68,8 @@ func (h *file) await(wanted, offset int64) (int64, error) {
 	length := max(0, min(wanted, n.size-offset))
 	if f.faults.any() && length > 0 {
 		var err error
-		if length, err = f.injectIntoRead(h, offset, length); err != nil {
+		length, err = f.injectIntoRead(h, offset, length)
+		if err != nil {
 			return 0, err
 		}
 	}
@@ -194,7 +195,8 @@ func (h *file) Close() {
 		return
 	}
 	h.closed = true
-	if n.opens--; n.opens == 0 && n.unlinked {
+	n.opens--
+	if n.opens == 0 && n.unlinked {
 		before := f.cached
 		f.truncate(n, 0)
 		f.chargeDropped(before - f.cached)

@@ -46,7 +46,8 @@ func (f *FS) nextDirty(from nodeID) *inode {
 	for end < len(l.watched) && f.nodes[l.watched[end]].dirty == 0 {
 		end++
 	}
-	if l.watched = slices.Delete(l.watched, at, end); at == len(l.watched) {
+	l.watched = slices.Delete(l.watched, at, end)
+	if at == len(l.watched) {
 		return nil
 	}
 	return f.nodes[l.watched[at]]

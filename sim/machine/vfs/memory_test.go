@@ -24,7 +24,8 @@ func TestWhatWasBorrowedOrDonatedNeverChanges(t *testing.T) {
 			case 2:
 				gift := bytes.Repeat([]byte{byte(step)}, pageSize)
 				loans, copies = append(loans, gift), append(copies, bytes.Clone(gift))
-				if r.must(f.Donate(gift, page*pageSize)); !bytes.Equal(gift, contents(r.Peek(), "f")[page*pageSize:][:pageSize]) {
+				r.must(f.Donate(gift, page*pageSize))
+				if !bytes.Equal(gift, contents(r.Peek(), "f")[page*pageSize:][:pageSize]) {
 					t.Errorf("step %d donated what a read does not give", step)
 				}
 			case 3, 4:
@@ -37,7 +38,8 @@ func TestWhatWasBorrowedOrDonatedNeverChanges(t *testing.T) {
 				if !bytes.Equal(loan, contents(r.Peek(), "f")[page*pageSize:][:pageSize]) {
 					t.Errorf("step %d borrowed what a read would not give", step)
 				}
-				if loans, copies = append(loans, loan), append(copies, bytes.Clone(loan)); &loan[0] != &scratch[0] {
+				loans, copies = append(loans, loan), append(copies, bytes.Clone(loan))
+				if &loan[0] != &scratch[0] {
 					inPlace++
 				}
 			}

@@ -58,7 +58,8 @@ func (n *inode) nextDirty(page, end int64) int64 {
 // early once it has done most. It blocks only for its turn at the disk, and returns where it stopped.
 func (f *FS) writeBack(n *inode, page, end, most int64, u urgency) int64 {
 	for page = n.nextDirty(page, end); page < end && most > 0; page = n.nextDirty(page, end) {
-		if f.awaitDepth(u); !n.isDirty(page) {
+		f.awaitDepth(u)
+		if !n.isDirty(page) {
 			continue
 		}
 		w := flight{node: n, first: page}

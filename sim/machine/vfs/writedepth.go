@@ -97,7 +97,8 @@ func (d *writeDepth) limit(now host.Time, u urgency) int {
 // awaitDepth blocks until one more write may be submitted.
 func (f *FS) awaitDepth(u urgency) {
 	for k := f.kernel; k.InProcess(); {
-		if f.reap(); f.inFlight.len() < f.depth.limit(k.Now(), u) {
+		f.reap()
+		if f.inFlight.len() < f.depth.limit(k.Now(), u) {
 			return
 		}
 		k.WaitUntil(u.wait(), max(f.inFlight.first().done, k.Now()+1))

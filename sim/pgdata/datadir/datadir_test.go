@@ -205,7 +205,8 @@ func TestPagesBeyondAHoleAreCounted(t *testing.T) {
 func TestAGapBeforeRecycledFilesIsNoticed(t *testing.T) {
 	for _, recycled := range []bool{false, true} {
 		s := newSample(1)
-		if delete(s.files, name(6)); recycled {
+		delete(s.files, name(6))
+		if recycled {
 			s.put(name(7), s.data(2))
 		}
 		if _, _, ending, err := s.read("."); err != nil || ending.Removed != recycled {

@@ -65,7 +65,8 @@ func validSegmentSize(size int64) bool {
 
 func (p *probe) check(name string, head []byte) error {
 	var whole, readable bool
-	if p.PageHeader, whole = wal.ParsePageHeader(head); !whole {
+	p.PageHeader, whole = wal.ParsePageHeader(head)
+	if !whole {
 		return fault(name, "is not WAL, or is cut short: its %d bytes do not hold a page header", len(head))
 	}
 	const magicFamily = 0xD0 // every release's magic starts with D0 or D1

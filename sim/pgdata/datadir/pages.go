@@ -62,7 +62,8 @@ func (p *pages) fill(addr pg.LSN) error {
 		length = min(length, int64(max(segment.until, addr)-addr))
 	}
 	n, err := packed.ReadUpTo(p.file, p.chunk[:length], offset)
-	if p.start, p.chunk = addr, p.chunk[:n]; err != nil {
+	p.start, p.chunk = addr, p.chunk[:n]
+	if err != nil {
 		return segment.Unreadable(err)
 	}
 	if p.onRead != nil {

@@ -74,7 +74,8 @@ func (in *Input) scan(ctx context.Context, progress func(bytes int64), readers i
 	var marks Landmarks
 	for i, next := 0, pg.LSN(0); ; i++ {
 		s := stretches[i]
-		if <-s.done; next < s.until { // or else one record covers it all
+		<-s.done
+		if next < s.until { // or else one record covers it all
 			if i > 0 && s.stats.Start != next {
 				s.from, s.exact = next, true
 				s.read(again)
@@ -102,7 +103,8 @@ func meter(ctx context.Context, progress func(bytes int64)) func(bytes int) erro
 	return func(bytes int) error {
 		mu.Lock()
 		defer mu.Unlock()
-		if total += int64(bytes); progress != nil {
+		total += int64(bytes)
+		if progress != nil {
 			progress(total)
 		}
 		return ctx.Err()

@@ -58,7 +58,8 @@ func (in *Input) adopt(files []locate.WALFile) error {
 	}
 	in.Segments = in.Segments[first:]
 	p, err := probeFile(in.Segments[0].Place, true)
-	if in.Start, in.Format.Timeline = p.Address, in.Segments[0].Timeline; p.offset > 0 {
+	in.Start, in.Format.Timeline = p.Address, in.Segments[0].Timeline
+	if p.offset > 0 {
 		in.note("%s has no segment header, so reading starts at its first page that has one, at %s.", in.Segments[0].Shown, p.Address)
 	}
 	return err

@@ -48,8 +48,10 @@ func (s *stretch) read(source *pages) {
 	s.stats.Reset()
 	s.watcher = source.in.newWatcher()
 	reader, rec := wal.NewReader(source.in.Format, source), new(wal.Record)
-	if reader.Seek(s.from); !s.exact {
-		if s.err = reader.SeekPage(s.from, s.giveUpAt); s.err != nil {
+	reader.Seek(s.from)
+	if !s.exact {
+		s.err = reader.SeekPage(s.from, s.giveUpAt)
+		if s.err != nil {
 			return
 		}
 	}

@@ -32,7 +32,8 @@ func TestWaldumpReadsTheSimulatorsWAL(t *testing.T) {
 			c := testcluster.Empty(t, 18)
 			outcome, err := run.Run(t.Context(), s, run.Options{NoLanes: true, Export: func(path string, contents io.Reader) error {
 				data, err := io.ReadAll(contents)
-				if path = filepath.Join(c.Data, path); err == nil {
+				path = filepath.Join(c.Data, path)
+				if err == nil {
 					err = os.MkdirAll(filepath.Dir(path), 0o755)
 				}
 				if err != nil {

@@ -52,7 +52,8 @@ func (c *checker) check(view access.View) (digest string, problems []string) {
 				}
 			}
 			if err != nil {
-				if problems = append(problems, err.Error()); len(problems) == maxProblems {
+				problems = append(problems, err.Error())
+				if len(problems) == maxProblems {
 					return "", problems
 				}
 				continue
@@ -86,7 +87,8 @@ func checkLayout(p *page.Page, fork wal.ForkStats) error {
 				return fmt.Errorf("line pointer %d redirects to %d, of %d", offset, id.Start(), last)
 			}
 		case id.State() == page.Normal || id.Len() > 0:
-			if stored += id.Len(); id.Start() < upper || id.Start()+id.Len() > special || id.Start() != pg.Align(id.Start()) {
+			stored += id.Len()
+			if id.Start() < upper || id.Start()+id.Len() > special || id.Start() != pg.Align(id.Start()) {
 				return fmt.Errorf("item %d lies at bytes %d to %d, outside its page's items", offset, id.Start(), id.Start()+id.Len())
 			}
 		}

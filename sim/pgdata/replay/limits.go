@@ -48,7 +48,8 @@ func (d *disk) checkLimits(stats *wal.Stats, warm bool, budget miniature.Budget)
 	return pg.Catch(func() {
 		for _, fork := range stats.ByFork() {
 			blocks := files.Open(fork.Fork).Blocks()
-			if missing += max(0, int64(fork.LastBlock)+1-int64(blocks)-fork.Pages) * pg.BlockSize; missing > maxTrackedBytes {
+			missing += max(0, int64(fork.LastBlock)+1-int64(blocks)-fork.Pages) * pg.BlockSize
+			if missing > maxTrackedBytes {
 				pg.Raisef("%s has %d pages, and the WAL names block %d: over %d GB of the data files are missing",
 					fork.Fork.Path(0), blocks, fork.LastBlock, maxTrackedBytes/hardware.GiB)
 			}

@@ -84,7 +84,8 @@ func (d *disk) addSegment(name string, segment *datadir.Segment) error {
 }
 
 func (d *disk) add(name string, size int64, fill filler) error {
-	if d.count, d.bytes = d.count+1, d.bytes+size; d.count > packed.MaxFiles {
+	d.count, d.bytes = d.count+1, d.bytes+size
+	if d.count > packed.MaxFiles {
 		return packed.ErrTooManyFiles
 	}
 	if _, err := d.image.FS().Create(name); err != nil { // such as a folder in a segment's place

@@ -27,7 +27,8 @@ func (r *readAhead) serve(file packed.File, p []byte, offset int64) bool {
 		return false // lanes do not wait for one another
 	}
 	defer r.mu.Unlock()
-	if r.streak++; offset != r.next {
+	r.streak++
+	if offset != r.next {
 		r.streak = 0
 	}
 	r.next = offset + int64(len(p))

@@ -30,7 +30,8 @@ type spill struct {
 // fail hears if the file cannot grow.
 func spillPages(image *vfs.Image, fail func(error)) (release func(), err error) {
 	s := &spill{fail: fail}
-	if s.file, err = os.CreateTemp("", "walsim-pages-"); err == nil {
+	s.file, err = os.CreateTemp("", "walsim-pages-")
+	if err == nil {
 		err = os.Remove(s.file.Name())
 	}
 	if err != nil {

@@ -96,7 +96,8 @@ func readFacts(files fs.FS, request simclient.AdviseRequest) (*paste.Facts, erro
 	left := int64(paste.MaxBytes)
 	for _, path := range request.Paths {
 		if info, err := fs.Stat(files, path); err == nil {
-			if left -= info.Size(); left < 0 {
+			left -= info.Size()
+			if left < 0 {
 				return nil, fmt.Errorf("%s: %w", path, paste.ErrTooLong)
 			}
 		}
