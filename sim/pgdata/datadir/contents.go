@@ -47,6 +47,15 @@ func (s *Segment) length(most int64) (int64, error) {
 	return length, nil
 }
 
+// unpacksTooLong has to unpack a whole segment, so it is asked only where the WAL breaks off.
+func (s *Segment) unpacksTooLong(segmentSize int64) bool {
+	if s.seekable {
+		return false
+	}
+	length, err := s.length(segmentSize + 1)
+	return err == nil && length > segmentSize
+}
+
 // OpenSegment opens a segment for reading in any order, and gives its length.
 // A compressed one is unpacked the first time. Calls must come one at a time.
 func (in *Input) OpenSegment(s *Segment) (packed.File, int64, error) {

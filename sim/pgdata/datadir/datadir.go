@@ -18,6 +18,7 @@ import (
 	"fmt"
 	"io/fs"
 	"path"
+	"slices"
 	"strings"
 
 	"walsim/engine/format/control"
@@ -134,6 +135,8 @@ func (in *Input) enter(ctx context.Context, finder locate.Finder, main locate.Pl
 		files, err = finder.Archive(ctx, top)
 	case in.Control != nil && !in.Has(pg.WALDir) && in.wantsRestore():
 		files = new(locate.Listing) // a backup's own WAL is optional, and a dropped folder has no empty ones
+	case !in.Has(pg.WALDir):
+		return nil, fault(pg.WALDir, "is missing, or is a link that cannot be followed, as in a browser: copy the WAL into its place, or give the WAL's folder alone")
 	default:
 		in.dir = pg.WALDir
 		files, err = locate.Folder(ctx, top.Join(pg.WALDir))
@@ -193,11 +196,21 @@ func (in *Input) adoptListed(files *locate.Listing) error {
 	return in.adopt(files.Odd)
 }
 
+// noteStrays names the files that are left out, though their names or their headers are like a segment's.
 func (in *Input) noteStrays(files *locate.Listing) {
-	switch count := len(files.Stray); {
+	strays := files.Stray
+	for _, file := range files.Odd[:min(len(files.Odd), maxOddFiles)] {
+		if slices.ContainsFunc(strays, func(stray locate.Place) bool { return stray.Shown == file.Shown }) {
+			continue
+		}
+		if p, err := probeFile(file.Place, false); err == nil && !p.blank {
+			strays = append(strays, file.Place)
+		}
+	}
+	switch count := len(strays); {
 	case count == 1:
-		in.note("%s is left out: its name is not one that an archiver gives a segment.", files.Stray[0].Shown)
+		in.note("%s is left out: its name is not one that an archiver gives a segment.", strays[0].Shown)
 	case count > 1:
-		in.note("%s and %d more like it are left out: their names are not ones that an archiver gives segments.", files.Stray[0].Shown, count-1)
+		in.note("%s and %d more like it are left out: their names are not ones that an archiver gives segments.", strays[0].Shown, count-1)
 	}
 }

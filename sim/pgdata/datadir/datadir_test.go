@@ -159,6 +159,11 @@ func TestBadInputNamesTheFileAndTheCause(t *testing.T) {
 		{".", name(6) + ".lzo", "unpack it first", func(s *sample) { s.move(name(6), name(6)+".lzo") }},
 		{".", name(3), "cut short: it has", func(s *sample) { s.put(name(3), compress(archives.Gz{}, s.data(3))[:300]) }},
 		{"joined", "joined", "several joined together", func(s *sample) { s.put("joined", slices.Concat(s.data(1), s.data(2))) }},
+		{"joined.gz", "joined.gz", "several joined together", func(s *sample) { s.put("joined.gz", compress(archives.Gz{}, slices.Concat(s.data(1), s.data(2)))) }},
+		{".", name(2), "several joined together", func(s *sample) {
+			s.put(name(2), compress(archives.Zstd{}, slices.Concat(s.data(2), s.data(3))))
+			delete(s.files, name(3))
+		}},
 		{".", name(1), "segment is missing", func(s *sample) { delete(s.files, name(1)) }},
 		{".", name(3), "cut short: it has 20000 of", func(s *sample) { s.put(name(3), s.data(3)[:20000]) }},
 		{".", name(6), "cut short: it has 9000 of", func(s *sample) { s.put(name(6), s.data(6)[:9000]) }},
@@ -168,7 +173,7 @@ func TestBadInputNamesTheFileAndTheCause(t *testing.T) {
 		{".", name(4), "of PostgreSQL 15", func(s *sample) { put(s.data(4), 0xD110) }},
 		{".", name(4), "is not WAL: at byte 0", func(s *sample) { s.put(name(4), bytes.Repeat([]byte("text"), 50)) }},
 		{".", pg.ControlPath, "CRC", func(s *sample) { s.files[pg.ControlPath].Data[40]++ }},
-		{".", "pg_wal", "cannot be read", func(s *sample) {
+		{".", "pg_wal", "is missing, or is a link", func(s *sample) {
 			maps.DeleteFunc(s.files, func(name string, _ *fstest.MapFile) bool { return name != pg.ControlPath })
 		}},
 		{"global", "pg_control", "is not WAL", nil},
@@ -191,6 +196,16 @@ func TestBadInputNamesTheFileAndTheCause(t *testing.T) {
 		if fault, ok := errors.AsType[*Error](err); !ok || fault.Path != c.file || !strings.Contains(fault.Cause, c.cause) {
 			t.Errorf("want %s: %s; got %v", c.file, c.cause, err)
 		}
+	}
+}
+
+func TestARenamedSegmentIsNamedAsLeftOut(t *testing.T) {
+	s := newSample(1)
+	s.move(name(6), "pg_wal/last")
+	s.put("pg_wal/notes.txt", []byte("copied on Tuesday, from the second server in the rack"))
+	in, _, _, err := s.read("pg_wal")
+	if err != nil || len(in.Notes) != 1 || !strings.HasPrefix(in.Notes[0], "last is left out") {
+		t.Errorf("got %v, %v", in.Notes, err)
 	}
 }
 

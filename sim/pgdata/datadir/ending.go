@@ -82,7 +82,10 @@ func (in *Input) nextGenuine(after uint64) *Segment {
 func (in *Input) judgeMissing(e *Ending, number uint64, later *Segment) {
 	var outside bool
 	e.File, outside = in.missingPath(number)
-	switch {
+	switch before := in.find(number - 1); {
+	case before != nil && before.unpacksTooLong(in.Format.SegmentSize):
+		e.Fault = faultAt(before.Shown, before.Archived, "unpacks to more than a segment: if it is several joined together, "+
+			"unpack it and take them apart with split -b %d", in.Format.SegmentSize)
 	case later != nil:
 		e.Fault = faultAt(e.File, outside, "this segment is missing: the WAL breaks off at %s, and goes on in %s", e.LSN, later.Shown)
 	case in.Control != nil && e.At <= in.checkpoint:

@@ -105,7 +105,7 @@ func (in *Input) place(file locate.WALFile, alone bool) (s Segment, use bool, er
 		return s, false, err
 	}
 	if in.Control == nil && !p.compressed && p.size > p.SegmentSize {
-		return s, false, fault(name, "has %d bytes, and a segment has %d: if it is several joined together, take them apart with split -b %d", p.size, p.SegmentSize, p.SegmentSize)
+		return s, false, fault(name, "has %d bytes, and a segment has %d: if it is several joined together, take them apart with split -b %[2]d", p.size, p.SegmentSize)
 	}
 	own := in.Format.Segment(p.start())
 	if named && alone && own != number {
