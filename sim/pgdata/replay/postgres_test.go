@@ -144,11 +144,22 @@ func TestPgbenchCrashRecoversAsInPostgreSQL(t *testing.T) {
 	c.Pgbench("--initialize", "--scale=1")
 	c.SQL("CHECKPOINT")
 	c.Pgbench("--no-vacuum", "--client=4", "--transactions=1000")
-	accounts := c.SQL("SELECT pg_relation_filepath('pgbench_accounts')")
+	accounts, history := c.SQL("SELECT pg_relation_filepath('pgbench_accounts')"), c.SQL("SELECT pg_relation_filepath('pgbench_history')")
 	c.Crash()
 	if types := checkEveryStrategy(t, c); types["Transaction/COMMIT"] < 4000 {
 		t.Errorf("replayed only %v", types)
 	}
+	// A power loss may take the pages that the WAL adds, but none that a checkpoint has synced.
+	if err := os.Truncate(filepath.Join(c.Data, history), 0); err != nil {
+		t.Fatal(err)
+	}
+	if outcome := mustReplay(t, os.DirFS(c.Data), Options{}, []string{"stock"}); !outcome.Verified() {
+		t.Errorf("without the new pages of %s: %v", history, outcome.Caveats)
+	}
+	if err := os.Truncate(filepath.Join(c.Data, accounts), 4<<20); err != nil {
+		t.Fatal(err)
+	}
+	checkMissing(t, c, accounts)
 	if err := os.Remove(filepath.Join(c.Data, accounts)); err != nil {
 		t.Fatal(err)
 	}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"walsim/engine/format/control"
 	"walsim/engine/format/pg"
@@ -29,7 +30,7 @@ type scope struct {
 	reason     string
 	notRebuilt []string
 	methods    []string // of access, that have no redo routine here
-	// missing are the paths of relations that the WAL changes, and that nothing explains the absence of.
+	// missing are the paths of files that lack pages which the WAL changes, where nothing explains that.
 	missing []string
 	// skipped are those, and the relations of other access methods.
 	skipped map[pg.Rel]bool
@@ -55,9 +56,16 @@ func scopeOf(in *datadir.Input, stats *wal.Stats, marks *datadir.Landmarks, disk
 // findMissing makes a test that PostgreSQL does not. Its redo creates any file that it cannot find, and
 // puts there the few pages that the WAL has images of. The maps are left out: they are made with no record.
 func (s *scope) findMissing(stats *wal.Stats, marks *datadir.Landmarks, files host.FS) {
+	blocks := sync.OnceValue(stats.Blocks)
 	for _, fork := range stats.ByFork() {
 		rel, path := fork.Fork.Rel, fork.Fork.Path(0)
-		if fork.Fork.Fork != pg.MainFork || marks.MakesOrDrops(rel) || host.Exists(files, path) {
+		if fork.Fork.Fork != pg.MainFork || marks.MakesOrDrops(rel) {
+			continue
+		}
+		if host.Exists(files, path) {
+			path = firstCutFile(fork, blocks, marks, files)
+		}
+		if path == "" {
 			continue
 		}
 		s.missing, s.notRebuilt = append(s.missing, path), append(s.notRebuilt, "missing: "+path)
@@ -65,6 +73,29 @@ func (s *scope) findMissing(stats *wal.Stats, marks *datadir.Landmarks, files ho
 			s.skipped[rel] = true
 		}
 	}
+}
+
+// firstCutFile is the path of a file that ends before a page which it must have had, or "".
+// Other access methods add pages in ways of their own, so only heaps and B-trees are judged.
+func firstCutFile(fork wal.ForkStats, blocks func() map[pg.RelFork][]pg.BlockNumber, marks *datadir.Landmarks, files host.FS) string {
+	if !fork.ChangedBy(wal.RmgrHeap) && !fork.ChangedBy(wal.RmgrHeap2) && !fork.ChangedBy(wal.RmgrBtree) {
+		return ""
+	}
+	for number := range int(fork.LastBlock/pg.BlocksPerFile) + 1 {
+		path, first := fork.Fork.Path(number), int64(number)*pg.BlocksPerFile
+		end := first
+		if file, err := files.Open(path); err == nil {
+			end += file.Size() / pg.BlockSize
+			file.Close()
+		}
+		unexplained := func(block pg.BlockNumber) bool {
+			return int64(block) >= end && int64(block) < first+pg.BlocksPerFile && !marks.ExplainsAbsence(fork.Fork.Page(block))
+		}
+		if end <= min(int64(fork.LastBlock), first+pg.BlocksPerFile-1) && slices.ContainsFunc(blocks()[fork.Fork], unexplained) {
+			return path
+		}
+	}
+	return ""
 }
 
 // maxNamedMissing is how many missing relations a caveat names.
@@ -75,8 +106,8 @@ func (s scope) missingCaveat() string {
 	if more := len(s.missing) - maxNamedMissing; more > 0 {
 		named += fmt.Sprintf(" and %d more, which walsim replay --json lists", more)
 	}
-	return "Not verified: the WAL changes relations that it does not create, and whose files are missing: " + named +
-		". Was a file or a tablespace left out of the copy? The times are too short, since redo had nothing to read there."
+	return "Not verified: the WAL changes pages that it does not create, in files that are missing or cut short: " + named +
+		". Was the copy interrupted, or a tablespace left out? The times are too short, since redo had nothing to read there."
 }
 
 func scopeOfMethods(stats *wal.Stats) scope {
@@ -131,7 +162,7 @@ func assumptions(in *datadir.Input, plan scenario.Plan) (caveats []string) {
 		caveats = append(caveats, "The cluster was a standby or a restore, but has no signal file now. So its local WAL is replayed as after a crash.")
 	}
 	if plan.Crash.Cache != scenario.CacheWarm {
-		caveats = append(caveats, "The page cache starts empty, as after a reboot; crash.cache=warm fills it.")
+		caveats = append(caveats, "The page cache starts empty, as after a reboot. To start with it full, choose that in the page or set crash.cache=warm.")
 	}
 	if in.Restore == nil && slices.ContainsFunc(plan.Lanes, func(l scenario.LanePlan) bool { return l.Strategy.Can(strategy.KeepIndex) }) {
 		caveats = append(caveats, "No real server keeps the index that instant needs. It is made from the WAL, up to date at the crash: a best case.")
