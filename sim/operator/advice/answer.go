@@ -136,7 +136,10 @@ type Worst struct {
 	Overloaded bool `json:"overloaded,omitempty"`
 
 	// FullLoadS is the time if clients write all that the machine allows. It is set where the rate is unknown.
-	FullLoadS float64 `json:"full_load_s,omitempty"`
+	FullLoadS        float64 `json:"full_load_s,omitempty"`
+	FullLoadWALBytes int64   `json:"full_load_wal_bytes,omitempty"`
+	// HighWALBytes is set if the range allows for more WAL, since the logged crash may have come early in its cycle.
+	HighWALBytes int64 `json:"high_wal_bytes,omitempty"`
 
 	checkpointS float64
 }

@@ -38,7 +38,7 @@ func (c *consultation) runSteadily(widen func(seconds float64)) error {
 		if err != nil {
 			return err
 		}
-		w.FullLoadS = c.rebased(flatOut.Lane(), true)
+		w.FullLoadS, w.FullLoadWALBytes = c.rebased(flatOut.Lane(), true), flatOut.WAL.Bytes
 		w.HighS = max(w.HighS, w.FullLoadS*slowEnd(flatOut))
 	}
 	// This fills a cycle's WAL a little before checkpoint_timeout.

@@ -102,13 +102,13 @@ func (a *Answer) variedAtWorst() bool { return a.Logged != nil || a.Basis == AtW
 
 // otherWorsts are what one logged crash leaves open about the worst.
 func (c *consultation) otherWorsts() (all []trial.Setup) {
-	a, w := c.crash(), c.Worst
+	a, w := c.crash(), &c.Worst
 	if a == nil {
 		return nil
 	}
 	// It may have come at the best moment, with one cycle of WAL and not nearly two.
 	if more := int64(cyclesAtWorst * float64(a.WALBytes)); w.SizeAssumed && more > w.WALBytes {
-		all = append(all, c.withWAL(c.base, more))
+		all, w.HighWALBytes = append(all, c.withWAL(c.base, more)), more
 	}
 	// More WAL may only change the same pages again. That says little if the crash had hardly any.
 	const mostGrowth = 8

@@ -87,7 +87,7 @@ var All = []Question{
 	{DatabaseSize, "Database size", sizes(1<<20, 1<<50), "", "The part that is written to, such as 200GB.", Main},
 	forField(CPULimit, "CPU limit", "host.cpu_quota", Main, "A container's limit in cores, such as 0.5; 0 if there is none."),
 	{Deadline, "Deadline", config.Domain{Type: config.Integer, Unit: "s", Min: 1, Max: 86400}, "", "How long a start may take, such as 90s. For a probe, initialDelaySeconds plus failureThreshold times periodSeconds.", Main},
-	{Supervisor, "Supervisor", config.Domain{Type: config.Enum, Choices: []string{Kubernetes, Systemd, PgCtl}}, "", "Who keeps the deadline. Alone, it brings its default: 30s, none or 60s.", Main},
+	{Supervisor, "Supervisor", config.Domain{Type: config.Enum, Choices: []string{Kubernetes, Systemd, PgCtl}}, "", "What gives up on a slow start. With no deadline given, its default is used: 30s for kubernetes, none for systemd and 60s for pg_ctl.", Main},
 	forField(WAL, "WAL to replay", "crash.after_wal_bytes", Main, "Such as 2GB, if the log does not tell."),
 	{WALRate, "WAL a second", config.Domain{Type: config.Integer, Unit: "B", PerSecond: true, Min: 1, Max: 1 << 40}, "", "At a busy time, such as 5MB.", Further},
 	forField(IOPS, "IOPS", "disk.iops", Further, "If not the disk's usual figure."),

@@ -126,7 +126,8 @@ func unknowns(a *advice.Answer) []sheet.Section {
 func worst(a *advice.Answer) sheet.Section {
 	w := a.Worst
 	s := sheet.Section{ID: "worst", Title: "The worst moment to crash"}
-	cause := fmt.Sprintf("The rate of WAL is unknown, so this takes just enough to reach max_wal_size. A quieter server has less to replay, and at full load it takes %s.", seconds(w.FullLoadS))
+	cause := fmt.Sprintf("The rate of WAL is unknown, so this takes just enough to reach max_wal_size. A quieter server has less to replay. "+
+		"If clients write all that the simulated machine allows, the worst crash replays %s and takes %s.", report.Bytes(w.FullLoadWALBytes), seconds(w.FullLoadS))
 	if w.WALRate > 0 {
 		cause = fmt.Sprintf("At %s of WAL a second, it is %s that starts checkpoints.", report.Bytes(int64(w.WALRate)), w.Trigger)
 	}
@@ -134,6 +135,9 @@ func worst(a *advice.Answer) sheet.Section {
 		fmt.Sprintf("A crash just before a checkpoint completes, with nothing in the page cache, replays about %s of WAL and is down for about %s (%s).",
 			report.Bytes(w.WALBytes), seconds(w.Seconds), report.Span(w.LowS, w.HighS)),
 		cause,
+	}
+	if w.HighWALBytes > w.WALBytes {
+		s.Paragraphs = append(s.Paragraphs, fmt.Sprintf("Your max_wal_size is unknown, and the logged crash may have come early in a checkpoint cycle. So the range allows for up to %s of WAL.", report.Bytes(w.HighWALBytes)))
 	}
 	switch {
 	case w.Overloaded:

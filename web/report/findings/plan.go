@@ -26,7 +26,7 @@ func Plan(p *plan.Plan) sheet.Sheet {
 	}
 	told := sheet.Sheet{
 		Headline: fmt.Sprintf("%s, at %s a month, is the cheapest disk found that is back within %s.", diskName(o.Disk), dollars(o.MonthlyUSD), objective),
-		Lead:     fmt.Sprintf("With max_wal_size = %s it sustains %s, and a crash at the worst moment takes %s.", o.Settings["max_wal_size"], load, seconds(o.WorstS)),
+		Lead:     fmt.Sprintf("With %s it sustains %s, and a crash at the worst moment takes %s.", report.List(settingLines(o)), load, seconds(o.WorstS)),
 		Tone:     sheet.Good,
 	}
 	if p.Best == nil {
@@ -50,7 +50,7 @@ func reservations(p *plan.Plan) (text string) {
 		names = append(names, guessedAt[name])
 	}
 	if names != nil {
-		text = " That guesses at " + report.List(names) + ": give yours."
+		text = " The plan had to guess " + report.List(names) + ", so give yours for a surer one."
 	}
 	if p.UnplannedDisk != "" {
 		text += " Only gp3 and io2 volumes were tried, so this is no plan for your " + p.UnplannedDisk + " disk."
@@ -121,7 +121,7 @@ func routes(p *plan.Plan) sheet.Section {
 	items := []sheet.Item{
 		{Name: "Restart", Figure: seconds(o.WorstS), Share: o.WorstS, Remark: fmt.Sprintf("Disk cost: %s a month. %s", dollars(o.MonthlyUSD), safety)},
 		{Name: "Fail over", Figure: promotion(failover), Share: failover.PromoteS, Remark: fmt.Sprintf(
-			"Disk cost: %s a month, with an asynchronous standby's, which may lack the last commits. %s", dollars(failover.MonthlyUSD), standby)},
+			"Disk cost: %s a month for both servers. The standby is asynchronous, so it may lack the last commits. %s", dollars(failover.MonthlyUSD), standby)},
 		{Name: "Restore a backup that is a day old", Figure: seconds(restore.DailyS), Share: restore.DailyS, Remark: fmt.Sprintf(
 			"%s for the base backup, and %s for each hour of WAL, if restore_command waits %s a call and only the disk limits the rest.",
 			seconds(restore.BaseS), seconds(restore.PerHourS), report.Milliseconds(restore.FetchMs))},
@@ -132,16 +132,20 @@ func routes(p *plan.Plan) sheet.Section {
 	return sheet.Section{ID: "routes", Title: "The ways back", Items: items, Paragraphs: []string{"Each is on this disk, and counts from when somebody acts. The time to notice the crash comes on top."}}
 }
 
+func settingLines(o *plan.Option) (lines []string) {
+	for _, name := range slices.Sorted(maps.Keys(o.Settings)) {
+		lines = append(lines, name+" = "+o.Settings[name])
+	}
+	return lines
+}
+
 func toPaste(p *plan.Plan) sheet.Section {
 	o := p.Chosen()
 	volume := fmt.Sprintf("  --volume-type %s --iops %d", o.Disk.Profile, o.Disk.IOPS)
 	if o.Disk.MiBPerS > 0 {
 		volume += fmt.Sprintf(" --throughput %.0f", o.Disk.MiBPerS)
 	}
-	code := []string{"# postgresql.conf"}
-	for _, name := range slices.Sorted(maps.Keys(o.Settings)) {
-		code = append(code, name+" = "+o.Settings[name])
-	}
+	code := append([]string{"# postgresql.conf"}, settingLines(o)...)
 	if slices.Contains(p.Assumed, question.Memory) {
 		code = append(code, "# shared_buffers matters too: give yours, or your memory, and plan again")
 	}

@@ -34,7 +34,7 @@ func TestAPlanPromisesOnlyWhatHolds(t *testing.T) {
 func TestAPlanLeadsWithWhatItLeavesOut(t *testing.T) {
 	best := plan.Option{WorstS: 1, Scenario: &scenario.Scenario{Version: scenario.Version}}
 	told := Plan(&plan.Plan{Best: &best, Failover: &plan.Failover{}, Restore: &plan.Restore{}, UnplannedDisk: "nvme", Assumed: []question.Name{question.Memory}})
-	if !strings.Contains(told.Lead, "guesses at the memory") || !strings.Contains(told.Lead, "no plan for your nvme disk") {
+	if !strings.Contains(told.Lead, "had to guess the memory") || !strings.Contains(told.Lead, "no plan for your nvme disk") {
 		t.Error(told.Lead)
 	}
 }
