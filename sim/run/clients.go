@@ -34,6 +34,7 @@ type clients struct {
 	commitsRecovered int64 // since the server was fully recovered
 	queueing         bool  // the last transaction had to wait for a free client
 	trough           trough
+	stalls           trace.Stalls
 }
 
 // trough is the moment at which clients were furthest behind normalShare of their normal rate.
@@ -65,6 +66,7 @@ func (l *lane) resume() {
 		l.server.Connect("scan", l.scan)
 	}
 	if resume.Clients > 0 {
+		l.stalls.Crowding = l.crash.workload.Crowding()
 		l.session = l.crash.workload.Start(l.ledger, workload.Env{
 			Scheduler: l.Machine, Connect: l.server.Connect, Clients: resume.Clients, Restarts: 1 + len(l.crashes),
 			Committed: l.committed,
@@ -91,7 +93,7 @@ func (l *lane) committed(t workload.Timing) {
 		l.series.Commit()
 	}
 	now := l.Now()
-	l.latencies.Add(now, t.Queued, t.Running)
+	l.latencies.Add(now, t.Queued, t.Running, l.stalls.Since(now-t.Running))
 	l.queueing = t.Queued > 0
 	l.commits++
 	if l.recovered() {

@@ -64,6 +64,22 @@ func TestABacklogIsAsLongInAMiniature(t *testing.T) {
 	}
 }
 
+func TestTheStallOnTheBusiestPagesIsAsLongInAMiniature(t *testing.T) {
+	near := func(a, b float64) bool { return max(a, b) < 2*min(a, b) }
+	for _, rate := range []string{"0", "1000"} {
+		var latency [2]result.Latency
+		for i, shrink := range []string{"1", "8"} {
+			lane := verified(t, small(t, "on-demand", "shrink="+shrink, "workload.scale=4", "shared_buffers=64MB", "crash.after_transactions=16000",
+				"disk.profile=nvme", "workload.rate="+rate, "resume.clients=4", "resume.for_s=2")).Recoveries[0]
+			latency[i] = lane.Resumed.LatencyMs
+		}
+		full, mini := latency[0], latency[1]
+		if !near(mini.Max, full.Max) || !near(mini.P50, full.P50) || rate != "0" && !near(mini.P99, full.P99) {
+			t.Errorf("at a rate of %s: %+v at full size, and %+v at an eighth", rate, full, mini)
+		}
+	}
+}
+
 func TestTheTraceHasTheLatencyThatTheResultSumsUp(t *testing.T) {
 	s := small(t, "stock,on-demand", "crash.cache=cold", "workload.rate=500", "resume.clients=4")
 	s.Crash.Again = []scenario.Recrash{{AfterS: 1}}

@@ -166,7 +166,12 @@ func (l *lane) startOn(ctx context.Context, on *clock.Clock, image *vfs.Image) {
 	l.pages = l.survey.NewPageMap(l.factor)
 	if l.series != nil || l.plan.Strategy.ReplaysByPage() {
 		now := func() host.Time { return l.Now() }
-		config.Redone = func(id pg.PageID, lsn pg.LSN, by redo.Agent) { l.pages.Redone(id, lsn, by, now) }
+		config.Redone = func(id pg.PageID, lsn pg.LSN, by redo.Agent) {
+			l.pages.Redone(id, lsn, by, now)
+			if by == redo.ByQuery {
+				l.stalls.Replayed(id, now())
+			}
+		}
 	}
 	if l.paused != nil {
 		l.paused.booting(image)

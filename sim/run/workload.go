@@ -223,7 +223,7 @@ func (t *trial) committed(timing workload.Timing) {
 	if t.journal != nil {
 		t.journal.Count(timing.XID)
 	}
-	t.latencies.Add(t.Now(), timing.Queued, timing.Running)
+	t.latencies.Add(t.Now(), timing.Queued, timing.Running, 0)
 	t.commitTime, t.worstCommit = t.commitTime+timing.Committing, max(t.worstCommit, timing.Committing)
 	if t.live != nil {
 		t.live.Commit()

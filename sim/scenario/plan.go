@@ -39,6 +39,8 @@ type WorkloadPlan struct {
 	SettledTellers bool
 	// A miniature draws skewed keys from FullAccounts, and folds each Shrink pages of those into one.
 	FullAccounts, Shrink int
+	// FullTellers and FullBranches are likewise the rows at full size.
+	FullTellers, FullBranches int
 	// UncachedShare is how much of a miniature's sample of a larger database stands for pages that do not fit in memory.
 	UncachedShare float64
 }

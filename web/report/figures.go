@@ -145,7 +145,7 @@ func Figures(lanes []result.Recovery) Table {
 	table.Rows, table.Extra = rows(figures, lanes), rows(extraFigures, lanes)
 	table.Notes = Notes(lanes)
 	if slices.ContainsFunc(lanes, func(r result.Recovery) bool { return hasRoughLatency(&r) }) {
-		table.Notes = append(table.Notes, roughNote)
+		table.Notes = append(table.Notes, roughNote(lanes))
 	}
 	return table
 }

@@ -3,6 +3,7 @@ package report
 import (
 	"slices"
 
+	"walsim/engine/recovery/strategy"
 	"walsim/sim/run/result"
 )
 
@@ -95,7 +96,19 @@ func ranges(lanes []lane) []string {
 	return []string{"This miniature can only give a range, for the reason in its caveats or notes. All other figures are those of the one run."}
 }
 
-const roughNote = "A miniature's latencies are rough: where clients queue or stall, they can be out by ten times or more. Set shrink to 1 before you quote one."
+// roughNote says how far the lanes' latencies may be from those at full size.
+func roughNote(lanes []result.Recovery) string {
+	note := "A miniature's latencies are rough: a p99 or a maximum can be out by a few times"
+	if slices.ContainsFunc(lanes, keepsIndex) {
+		note += ", and under instant by ten times or more"
+	}
+	return note + ". Set shrink to 1 before you quote one."
+}
+
+func keepsIndex(r result.Recovery) bool {
+	set, _ := strategy.Parse(r.Strategy)
+	return set.Can(strategy.KeepIndex)
+}
 
 // LatencyOf writes one of the milliseconds of a result.Latency.
 func LatencyOf(of result.Latency, ms float64) string {

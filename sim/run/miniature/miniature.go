@@ -133,7 +133,7 @@ func (s *shrinker) plan(p scenario.Plan) scenario.Plan {
 
 func (s *shrinker) workload(p scenario.Plan) scenario.WorkloadPlan {
 	w, transactions := p.Workload, s.forecast.transactions
-	w.FullAccounts, w.Shrink = w.Accounts, int(s.factor)
+	w.FullAccounts, w.FullTellers, w.FullBranches, w.Shrink = w.Accounts, w.Tellers, w.Branches, int(s.factor)
 	const manyChores = 1000 // transactions
 	if w.Kind == scenario.Churn && !s.checkpoints && transactions < float64(manyChores*s.factor) {
 		s.doubts.add(everyLane, 1/1.5, 1.5, "At 1/%d size churn vacuums and drops only a few times, and chance decides how much of the recovery they take.", s.factor)

@@ -14,7 +14,7 @@ import (
 // A miniature's transaction takes as long as a full-size one, and so does a queue
 // that forms by chance or behind one slow request. A backlog is different. It grows
 // for as long as the server is too slow, and that stretch is shorter by the factor.
-// So the waits in a backlog are scaled back, and no others.
+// So the waits in a backlog are scaled back, and so are Stalls with the queue behind them.
 type Latencies struct {
 	Factor  Factor
 	Rate    float64 // of arrivals; 0 if each client starts as soon as it can
@@ -25,28 +25,51 @@ type Latencies struct {
 	// evenly, since the last that would have had none. That leaves the luck of the arrivals out.
 	backlog []host.Time
 	owed    host.Time // the same wait, for the next transaction
+	// behindStalls is how much longer the next transaction would queue at full size because of Stalls.
+	behindStalls host.Time
 }
 
-type transaction struct{ end, queued, running host.Time }
+type transaction struct {
+	end, took  host.Time
+	queuedMore host.Time // at full size
+	// stalledMore is at full size too. Only each client's first transactions stall, however
+	// many follow, so it counts for the longest latency and not for the percentiles.
+	stalledMore host.Time
+}
 
-// Add notes a transaction that waited for a free client, then ran, and has now ended.
-func (l *Latencies) Add(end, queued, running host.Time) {
-	l.done = append(l.done, transaction{end, queued, running})
+func (t transaction) latency() host.Time { return t.took + t.queuedMore }
+
+// Add notes a transaction that waited for a free client, then ran, and has now ended. stalledMore is from Stalls.
+func (l *Latencies) Add(end, queued, running, stalledMore host.Time) {
+	l.done = append(l.done, transaction{end: end, took: queued + running, stalledMore: stalledMore})
 	if l.Rate == 0 || l.Factor == 1 {
 		return
 	}
+	overrun := running/host.Time(l.Clients) - host.Time(float64(host.Second)/l.Rate)
+	if stalledMore > 0 {
+		l.behindStalls += stalledMore / host.Time(l.Clients)
+	} else if l.behindStalls > 0 {
+		l.done[len(l.done)-1].queuedMore = l.behindStalls
+		l.behindStalls = max(0, l.behindStalls+overrun*host.Time(l.Factor-1))
+	}
 	l.backlog = append(l.backlog, l.owed)
-	l.owed += running/host.Time(l.Clients) - host.Time(float64(host.Second)/l.Rate)
+	l.owed += overrun
 	if l.owed <= 0 {
-		l.EndQueue()
+		l.endBacklog()
 	}
 }
 
 // EndQueue says that nobody is waiting any more, or that those who were are gone.
 func (l *Latencies) EndQueue() {
+	l.endBacklog()
+	l.behindStalls = 0
+}
+
+func (l *Latencies) endBacklog() {
 	if l.isLasting() {
 		for i, wait := range l.backlog {
-			l.done[len(l.done)-len(l.backlog)+i].queued += wait * host.Time(l.Factor-1)
+			t := &l.done[len(l.done)-len(l.backlog)+i]
+			t.queuedMore = max(t.queuedMore, wait*host.Time(l.Factor-1)) // both count a stall's queue
 		}
 	}
 	l.backlog, l.owed = l.backlog[:0], 0
@@ -74,7 +97,7 @@ func (l *Latencies) between(after, by host.Time) []transaction {
 func (l *Latencies) meanMs(after, by host.Time) float64 {
 	part, sum := l.between(after, by), 0.0
 	for _, t := range part {
-		sum += MeanMs(t.queued+t.running, 1)
+		sum += MeanMs(t.latency(), 1)
 	}
 	return sum / float64(max(1, len(part)))
 }
@@ -85,13 +108,13 @@ func (l *Latencies) Between(after, by host.Time) result.Latency {
 	if len(part) == 0 {
 		return result.Latency{}
 	}
-	sorted := make([]host.Time, len(part))
+	sorted, longest := make([]host.Time, len(part)), host.Time(0)
 	for i, t := range part {
-		sorted[i] = t.queued + t.running
+		sorted[i], longest = t.latency(), max(longest, t.latency()+t.stalledMore)
 	}
 	slices.Sort(sorted)
 	percentile := func(p int) float64 { return MeanMs(sorted[(p*len(sorted)+99)/100-1], 1) }
-	return result.Latency{P50: percentile(50), P99: percentile(99), Max: percentile(100), Rough: l.Factor > 1}
+	return result.Latency{P50: percentile(50), P99: percentile(99), Max: MeanMs(longest, 1), Rough: l.Factor > 1}
 }
 
 // Since cuts the time from an instant to the last transaction into equal stretches, and sums up those that have any.
