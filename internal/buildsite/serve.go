@@ -79,7 +79,7 @@ func (s *lazySite) partWith(name string) part {
 	inStills, isStill := strings.CutPrefix(name, stillsDir)
 	subject, _, _ := strings.Cut(inStills, ".")
 	switch {
-	case isStill && strings.HasSuffix(name, ".html"):
+	case isStill && strings.HasSuffix(name, ".html.gzip"):
 		return s.essay
 	case isStill && s.stills[subject] != nil:
 		return s.stills[subject]

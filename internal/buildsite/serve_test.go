@@ -20,6 +20,11 @@ func TestServeMakesTheLaterFilesThatABuildHas(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	for name := range want {
+		if strings.HasSuffix(name, ".html") {
+			t.Errorf("Docusaurus would redirect %s", name)
+		}
+	}
 	licences, err := gatherLicences()
 	if err != nil {
 		t.Fatal(err)
@@ -33,7 +38,7 @@ func TestServeMakesTheLaterFilesThatABuildHas(t *testing.T) {
 			}
 		}
 	}
-	for _, name := range strings.Fields("nothing.js stills/nothing.race.800.svg.gzip stills/power-loss.race.1.svg.gzip stills/essay.nothing.html") {
+	for _, name := range strings.Fields("nothing.js stills/nothing.race.800.svg.gzip stills/power-loss.race.1.svg.gzip stills/essay.nothing.html.gzip") {
 		if _, err := site.Open(name); !errors.Is(err, os.ErrNotExist) {
 			t.Errorf("%s: %v", name, err)
 		}

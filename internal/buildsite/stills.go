@@ -99,7 +99,8 @@ func drawStills() (files, error) {
 	return stills, group.Wait()
 }
 
-// essayStills are the essay's figures one by one, for embedding.
+// essayStills are the essay's figures one by one, for embedding. Their names must not end
+// in .html, which some servers redirect.
 func essayStills() (files, error) {
 	opening, err := openingScenes()
 	if err != nil {
@@ -107,7 +108,11 @@ func essayStills() (files, error) {
 	}
 	stills := files{}
 	for _, figure := range essay.Figures {
-		stills[stillsDir+"essay."+figure.Value+".html"], err = render(essay.StillFigure(opening, figure.Value))
+		markup, err := render(essay.StillFigure(opening, figure.Value))
+		if err != nil {
+			return nil, err
+		}
+		stills[stillsDir+"essay."+figure.Value+".html.gzip"], err = gzipped(markup)
 		if err != nil {
 			return nil, err
 		}

@@ -48,6 +48,9 @@
     return drawn ? `stills/${encodeURIComponent(subject)}.${view}.${width}.svg.gzip${build}` : "";
   }
 
+  /** @param {Response} response */
+  const unpacked = (response) => new Response(response.body?.pipeThrough(new DecompressionStream("gzip"))).text();
+
   const stillWidth = () => [...wideEnough].find(([, query]) => query.matches)?.[0] ?? 340;
 
   async function showStill() {
@@ -57,7 +60,7 @@
     if (!response || !response.ok) {
       return;
     }
-    const drawings = (await new Response(response.body?.pipeThrough(new DecompressionStream("gzip"))).text()).split("\f");
+    const drawings = (await unpacked(response)).split("\f");
     if (width !== stillWidth()) {
       return; // the frame was resized meanwhile, and has asked for another
     }
@@ -82,9 +85,9 @@
 
   // A figure of the essay shows its own first state, from the build. Any of its buttons starts the program, which presses it again.
   async function showPreview() {
-    const [response] = await Promise.all([fetch(`stills/essay.${encodeURIComponent(params.get("figure") ?? "transfer")}.html${build}`), loadStyle()]);
-    const innerHTML = await response.text();
-    if (!response.ok || !run.onclick) {
+    const [response] = await Promise.all([fetch(`stills/essay.${encodeURIComponent(params.get("figure") ?? "transfer")}.html.gzip${build}`), loadStyle()]);
+    const innerHTML = response.ok && (await unpacked(response));
+    if (!innerHTML || !run.onclick) {
       return;
     }
     const preview = Object.assign(document.createElement("div"), { id: "preview", innerHTML });
