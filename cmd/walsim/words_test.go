@@ -17,7 +17,11 @@ func TestHelpAndVersionWorkAsWords(t *testing.T) {
 }
 
 func TestAShellIsToldWhatMayComeNext(t *testing.T) {
-	for line, want := range map[string]string{"walsim tort": "torture\n", "walsim run defa": "default\n", "walsim run default --shr": "--shrink\n"} {
+	for line, want := range map[string]string{
+		"walsim tort": "torture\n", "walsim run defa": "default\n", "walsim run default --shr": "--shrink\n",
+		"walsim vers": "version\n", "walsim help tort": "torture\n", "walsim run default --strategy pipe": "pipelined\n",
+		"walsim plan --prices words_": "words_test.go\n", "walsim replay --scenario power-l": "power-loss\n",
+	} {
 		t.Setenv("COMP_LINE", line)
 		if got := typed(t, "", "walsim").stdout; got != want {
 			t.Errorf("after %q comes %q", line, got)
