@@ -83,17 +83,8 @@ func release(site, dir, commit string) error {
 
 // stage fills a folder with the command and its manual.
 func stage(dir, goos, goarch, commit string) error {
-	if err := os.CopyFS(filepath.Join(dir, "docs"), os.DirFS("docs")); err != nil {
+	if err := stageManual(dir, os.DirFS(".")); err != nil {
 		return err
-	}
-	for _, name := range []string{"README.md", "CHANGELOG.md"} {
-		text, err := os.ReadFile(name)
-		if err == nil {
-			err = os.WriteFile(filepath.Join(dir, name), text, 0o644)
-		}
-		if err != nil {
-			return err
-		}
 	}
 	licences, err := notices.Of(goos, goarch, "./cmd/walsim")
 	if err != nil {

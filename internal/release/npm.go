@@ -2,11 +2,15 @@ package main
 
 import (
 	"bytes"
+	_ "embed"
 	"encoding/json"
 	"errors"
 	"os"
 	"path/filepath"
 )
+
+//go:embed npm.md
+var npmReadme []byte
 
 // stageForNPM fills a package whose public folder a documentation site can serve as it is.
 func stageForNPM(dir, site, commit string) error {
@@ -31,7 +35,7 @@ func stageForNPM(dir, site, commit string) error {
 	if err != nil {
 		return err
 	}
-	return os.WriteFile(filepath.Join(dir, "package.json"), manifest, 0o644)
+	return errors.Join(os.WriteFile(filepath.Join(dir, "package.json"), manifest, 0o644), os.WriteFile(filepath.Join(dir, "README.md"), npmReadme, 0o644))
 }
 
 // frameWithoutRedirect has embed.js load a copy of figure.html that is named figure.htm. The preview
