@@ -104,7 +104,7 @@ var claims = map[string]func(s screen, m []string) bool{
 		return s.cell("Downtime", m[1]).Text == m[2] && s.cell("Accepts connections", m[1]).Text == m[2]
 	},
 	`L (?:needs|is down for) N`: func(s screen, m []string) bool { return s.cell("Downtime", m[1]).Text == m[2] },
-	`^L [^:]*?\. L .*?That is ([^.]*\.?\d*(?: times sooner|% less downtime))`: func(s screen, m []string) bool { return s.agrees(m[3], m[1], m[2]) },
+	`^L [^:]*?\. L .*?The winner (?:is back|has) ([^.]*\.?\d*(?: times sooner|% less downtime))`: func(s screen, m []string) bool { return s.agrees(m[3], m[1], m[2]) },
 	`^L [^:]*: (.*) the best stock lane, and (.*?) L\..*The best stock lane is L, at N`: func(s screen, m []string) bool {
 		patch, baseline, best := m[1], m[4], m[5]
 		if s.lane(patch).Via != s.lane(best).Via || s.lane(patch).Via != s.lane(baseline).Via {

@@ -93,7 +93,7 @@ func (c contest) twoWay() (headline string, detail []string) {
 	case !beats(winner, rival):
 		return c.tied(), []string{Wait(winner), owed(winner, subject(winner))}
 	}
-	margin := "That is " + c.gain(winner, rival) + ifRanged(winner, rival) + ". " + owed(winner, "But it")
+	margin := c.margin(winner, rival) + owed(winner, "But it")
 	return c.opens(winner) + ". " + c.needs(rival) + ".", []string{margin, felt(winner, rival), Wait(rival)}
 }
 
@@ -133,6 +133,15 @@ func (c contest) gain(a, b lane) string {
 		return Times(ratio) + " sooner"
 	}
 	return Percent(1-a.DowntimeS/b.DowntimeS) + " less downtime"
+}
+
+// margin names its subject, because the lab puts the picture between it and the headline.
+func (c contest) margin(winner, rival lane) string {
+	verb, gain := "has ", c.gain(winner, rival)
+	if strings.HasSuffix(gain, "sooner") {
+		verb = "is back "
+	}
+	return "The winner " + verb + gain + ifRanged(winner, rival) + ". "
 }
 
 // against compares a with b, in words that b's name can follow.

@@ -95,26 +95,26 @@ func TestTell(t *testing.T) {
 		headline, detail string
 	}{
 		"a win at a price": {[]result.Recovery{stock, lazy}, "On-demand accepts connections after 4.0 s. Stock needs 20.0 s.",
-			"That is 5 times sooner. But it is still replaying 9,000 pages until 30.0 s. " +
+			"The winner is back 5 times sooner. But it is still replaying 9,000 pages until 30.0 s. " +
 				"Stock spends 75% of its downtime in redo, mostly reading pages, limited by the disk's IOPS."},
 		"a label in lower case": {[]result.Recovery{{Label: "kept current", Opened: true, TimeToAcceptS: 2, DowntimeS: 2}}, `"kept current" accepts connections after 2.0 s.`, ""},
 		"the first lane wins": {[]result.Recovery{sound("stock", 8), sound("parallel", 10)},
-			"Stock accepts connections after 8.0 s. Parallel needs 10.0 s.", "That is 20% less downtime."},
+			"Stock accepts connections after 8.0 s. Parallel needs 10.0 s.", "The winner has 20% less downtime."},
 		"one change at a time": {[]result.Recovery{sound("stock", 10), sound("parallel", 8), fast},
 			"Parallel accepts connections after 8.0 s. Stock needs 10.0 s.",
-			"That is 20% less downtime. On another disk, Stock on NVMe (fsync=off) accepts connections after 2.0 s."},
+			"The winner has 20% less downtime. On another disk, Stock on NVMe (fsync=off) accepts connections after 2.0 s."},
 		"another disk that gains nothing": {[]result.Recovery{sound("stock", 1), sound("parallel", 0.61), near},
-			"Parallel accepts connections after 0.61 s. Stock needs 1.0 s.", "That is 1.6 times sooner."},
+			"Parallel accepts connections after 0.61 s. Stock needs 1.0 s.", "The winner is back 1.6 times sooner."},
 		"equal once rounded": {[]result.Recovery{sound("stock", 1.04), sound("parallel", 1)}, "A tie: Stock and Parallel accept connections after about 1.0 s.", ""},
 		"a tuned stock lane": {[]result.Recovery{tuned, sound("stock", 20), sound("parallel", 8)},
 			"Parallel accepts connections after 8.0 s: 20% less downtime than the best stock lane, and 2.5 times sooner than Stock.",
 			"The best stock lane is Stock (recovery_prefetch=off), at 10.0 s. Stock needs 20.0 s."},
-		"downtime is summed": {[]result.Recovery{slowTwice, quickTwice}, "On-demand is down for 6.0 s in all. Stock is down for 20.0 s.", "That is 70% less downtime."},
+		"downtime is summed": {[]result.Recovery{slowTwice, quickTwice}, "On-demand is down for 6.0 s in all. Stock is down for 20.0 s.", "The winner has 70% less downtime."},
 		"a checkpoint after opening": {[]result.Recovery{sound("stock", 20), unwaited}, "Unwaited checkpoint accepts connections after 16.0 s. Stock needs 20.0 s.",
-			"That is 20% less downtime. But it checkpoints beside its clients. Until that ends at 50.0 s, another crash replays the same 1 GB of WAL, and all since."},
+			"The winner has 20% less downtime. But it checkpoints beside its clients. Until that ends at 50.0 s, another crash replays the same 1 GB of WAL, and all since."},
 		"a standby is no stock restart": {[]result.Recovery{sound("stock", 10), sound("parallel", 8), routed("failover", "stock", 0, 2)},
 			"Stock via failover accepts connections after 2.0 s. Parallel needs 8.0 s.",
-			"That is 4 times sooner. Among the restarts: Parallel accepts connections after 8.0 s. Stock needs 10.0 s."},
+			"The winner is back 4 times sooner. Among the restarts: Parallel accepts connections after 8.0 s. Stock needs 10.0 s."},
 		"a tie": {[]result.Recovery{sound("stock", 10), sound("pipelined", 9.9)},
 			"A tie: Stock and Pipelined accept connections after about 10.0 s.", ""},
 		"wrong data never wins": {[]result.Recovery{sound("stock", 8), broken}, "Stock accepts connections after 8.0 s.",
@@ -126,7 +126,7 @@ func TestTell(t *testing.T) {
 			"Stock opens after 1.0 s, and then stops with an error: no space left."},
 		"routes": {[]result.Recovery{sound("stock", 18), restored, lossy, slowFailover},
 			"Stock via failover accepts connections after 6.0 s with 12 commits lost. Stock needs 18.0 s.",
-			"That is 3 times sooner. Stock via restore needs 60.0 s. The acknowledged work that Stock via failover loses is from the last 0.50 s before the crash. " +
+			"The winner is back 3 times sooner. Stock via restore needs 60.0 s. The acknowledged work that Stock via failover loses is from the last 0.50 s before the crash. " +
 				"Stock via failover spends 83% of its downtime waiting for the failure to be detected. " +
 				"Among the failovers: Stock via failover accepts connections after 6.0 s with 12 commits lost. Early promotion via failover needs 30.0 s."},
 		"a catch-up never wins": {[]result.Recovery{caughtUp, sound("stock", 18)}, "Stock accepts connections after 18.0 s.",

@@ -71,7 +71,7 @@ func compareRoutes(sound []lane) (headline string, detail []string) {
 		headline, others = level.tied(), only(others, func(r lane) bool { return beats(winner, r) })
 	} else {
 		headline, others = c.opens(winner)+". "+c.needs(others[0])+".", others[1:]
-		margin = "That is " + c.gain(winner, c.lanes[1]) + ifRanged(winner, c.lanes[1]) + ". "
+		margin = c.margin(winner, c.lanes[1])
 	}
 	for _, r := range others {
 		margin += c.needs(r) + ". "
