@@ -24,11 +24,12 @@ const Name = "accuracy"
 
 // Page lists the cases.
 type Page struct {
-	cases  []accuracy.Case
-	groups []group
-	disks  []disk
-	plot   ui.Picture
-	folds  ui.Folds
+	cases   []accuracy.Case
+	untimed int // how many of them the plot cannot show
+	groups  []group
+	disks   []disk
+	plot    ui.Picture
+	folds   ui.Folds
 }
 
 type disk struct{ name, limits string }
@@ -61,9 +62,14 @@ func New() *Page {
 			plot.Cases = append(plot.Cases, chart.Case{Name: one.Name, Measured: time.Measured, Predicted: time.Predicted, Fitted: one.Role == accuracy.Fitted})
 		}
 	}
+	c.untimed = len(c.cases) - len(plot.Cases)
 	c.plot.Set(plot)
 	c.disks = disksOf(accuracy.OfKind(c.cases, accuracy.Recovery))
 	return c
+}
+
+func (c *Page) leftOut() string {
+	return "The picture leaves out " + report.Counted(int64(c.untimed), "case") + " whose figure is not a time."
 }
 
 // disksOf lists the disks of recoveries, each under the second word of its cases' names.
