@@ -223,6 +223,15 @@ func TestRealWALDroppedOnThePage(t *testing.T) {
 		t.Errorf("WAL alone was called verified: %s", figures)
 	}
 
+	pgbenchFiles, _ := filepath.Glob(filepath.Join(cluster.Data, "base", "*", "16???"))
+	for _, name := range pgbenchFiles {
+		if err := os.Remove(name); err != nil {
+			t.Fatal(err)
+		}
+	}
+	drop(tab, cluster.Data)
+	tab.WaitText("#yours-race > .notice", "missing or cut short")
+
 	tab.Upload("#yours-segments", filepath.Join(cluster.Data, "postgresql.conf"))
 	tab.WaitText("#yours-error", "postgresql.conf")
 	tab.CheckAccessibility()

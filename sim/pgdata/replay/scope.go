@@ -13,6 +13,7 @@ import (
 	"walsim/engine/recovery/redo"
 	"walsim/engine/recovery/strategy"
 	"walsim/sim/pgdata/datadir"
+	"walsim/sim/run/result"
 	"walsim/sim/scenario"
 )
 
@@ -106,7 +107,7 @@ func (s scope) missingCaveat() string {
 	if more := len(s.missing) - maxNamedMissing; more > 0 {
 		named += fmt.Sprintf(" and %d more, which walsim replay --json lists", more)
 	}
-	return "Not verified: the WAL changes pages that it does not create, in files that are missing or cut short: " + named +
+	return result.NotVerified + "the WAL changes pages that it does not create, in files that are missing or cut short: " + named +
 		". Was the copy interrupted, or a tablespace left out? The times are too short, since redo had nothing to read there."
 }
 
@@ -139,7 +140,7 @@ func (s scope) caveats(options Options) (caveats []string) {
 		caveats = append(caveats, fmt.Sprintf("Timed, but not rebuilt or verified: %s. Pages are read, restored from images and dirtied "+
 			"as redo would; the CPU time of changing their rows is left out.", s.reason))
 	case len(s.methods) > 0:
-		caveats = append(caveats, fmt.Sprintf("Not verified: the records of %s are timed, but their pages are not rebuilt. Relations that this leaves out: %d.",
+		caveats = append(caveats, result.NotVerified+fmt.Sprintf("the records of %s are timed, but their pages are not rebuilt. Relations that this leaves out: %d.",
 			strings.Join(s.methods, ", "), len(s.skipped)))
 	case len(s.missing) > 0:
 	case options.NoVerify:

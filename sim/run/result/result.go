@@ -8,6 +8,9 @@ const Version = 1
 // TieWithin is the largest ratio of two figures that is called a tie: the model is not finer than that.
 const TieWithin = 1.03
 
+// NotVerified starts a caveat about a replay that left some relations out.
+const NotVerified = "Not verified: "
+
 // Result is one crash and its recoveries.
 type Result struct {
 	Version int `json:"version"`

@@ -62,6 +62,9 @@ func (c *Segments) start() {
 	})
 }
 
+// isWarning picks the caveats that stand above the race, since its times may be wrong.
+func isWarning(caveat string) bool { return strings.HasPrefix(caveat, result.NotVerified) }
+
 func (c *Segments) found(finding simclient.Finding) {
 	if finding.Sheet != nil {
 		from := race.PageProvenance("", 1)
